@@ -1,0 +1,76 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from apps.audit.models import AuditEvidence, AuditRecord
+from apps.core.models import Principal, Record
+from apps.core.refusals import Invalid
+from apps.core.writes.actions import action
+from apps.core.writes.forms import Menu
+from apps.core.writes.grants import grant
+from apps.core.writes.inputs import Input, Prose
+
+CAN_ANSWER = {"kind__in": ("HUMAN", "AGENT"), "is_active": True}
+
+
+class FileAuditRecord(Input):
+    target: Annotated[Record, Field(title="Against")]
+    severity: AuditRecord.Severity  # type: ignore[name-defined]
+    finding: Prose
+    respondent: Annotated[Principal | None, Menu(**CAN_ANSWER)] = None
+    """Who must answer. If none is named: the record's author, or for what software wrote,
+    the Governance Director."""
+    evidence: Annotated[list[Record], Field(max_length=50)] = []
+
+
+@action("File an audit record", needs="audit.AuditRecord:add", on="target")
+def file_audit_record(actor: Principal, data: FileAuditRecord) -> AuditRecord:
+    """Put a finding against any record. It stays open until an auditor resolves it."""
+    respondent = data.respondent or _natural_respondent(data.target, actor)
+    filed = AuditRecord.objects.create(
+        target=data.target, severity=data.severity, finding=data.finding, respondent=respondent
+    )
+    AuditEvidence.objects.bulk_create(
+        AuditEvidence(audit_record=filed, cited=cited) for cited in dict.fromkeys(data.evidence)
+    )
+    grant("respondent", respondent, filed)
+    if data.target.audience_id:
+        grant("reader", respondent, filed)
+    return filed
+
+
+def _natural_respondent(target: Record, auditor: Principal) -> Principal:
+    able = Principal.objects.filter(**CAN_ANSWER).exclude(pk=auditor.pk).order_by("id")
+    found = able.filter(pk=target.created_by_id).first()
+    found = found or able.filter(groups__name="charter:Governance Director").first()
+    if found is None:
+        raise Invalid({"respondent": "Its author cannot answer. Name someone who can."})
+    return found
+
+
+class AnswerAuditRecord(Input):
+    audit_record: AuditRecord
+    response: Prose
+    """You answer once; it cannot be edited."""
+
+
+@action("Answer", needs="audit.AuditRecord:answer", on="audit_record")
+def answer_audit_record(actor: Principal, data: AnswerAuditRecord) -> AuditRecord:
+    """Answer a finding that names you as its respondent."""
+    return data.audit_record.update(response=data.response)
+
+
+class ResolveAuditRecord(Input):
+    audit_record: AuditRecord
+    resolution: Prose
+
+
+@action(
+    "Resolve",
+    needs="audit.AuditRecord:resolve",
+    on="audit_record",
+    offered=lambda actor, filed: filed.respondent_id != actor.pk,
+)
+def resolve_audit_record(actor: Principal, data: ResolveAuditRecord) -> AuditRecord:
+    """Close a finding and say how it ended. If it was never answered, the record shows that."""
+    return data.audit_record.update(resolution=data.resolution)

@@ -1,0 +1,59 @@
+"""Tell the database who is writing. It stamps, checks and ledgers each row by this."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import connection
+
+from apps.core.models import Principal
+
+_actor: ContextVar[int | None] = ContextVar("actor", default=None)
+_software_ids: dict[tuple[str, str], int] = {}
+
+
+def software(username: str) -> Principal:
+    return Principal.objects.get(username=username, kind=Principal.Kind.SOFTWARE)
+
+
+@contextmanager
+def acting_as(principal: Principal | str) -> Iterator[None]:
+    """Write as a principal, or as the software of that name, inside the open transaction."""
+    outer = _actor.get()
+    actor = _software_id(principal) if isinstance(principal, str) else principal.pk
+    token = _actor.set(actor)
+    try:
+        if actor != outer:
+            _set_actor(actor)
+        yield
+    finally:
+        _actor.reset(token)
+    # After an error the rollback restores the setting.
+    if actor != outer:
+        _set_actor(outer)
+
+
+def label_transaction(action: str, credential: str) -> None:
+    """Name the action and credential that this transaction's events will carry."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT set_config('mc.action', %s, true), set_config('mc.credential', %s, true)",
+            [action, credential],
+        )
+
+
+def flush_ledger() -> None:
+    """Do now what would happen at commit, for a transaction that goes on afterwards."""
+    connection.check_constraints()
+
+
+def _set_actor(actor: int | None) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT set_config('mc.actor', %s, true)", [str(actor or "")])
+
+
+def _software_id(username: str) -> int:
+    key = (connection.settings_dict["NAME"], username)
+    if key not in _software_ids:
+        _software_ids[key] = software(username).pk
+    return _software_ids[key]

@@ -1,0 +1,187 @@
+"""The triggers that every table of the record gets: scope, stamp, index and ledger.
+
+PostgreSQL fires triggers in name order, so the digits put these before a model's own rules.
+"""
+
+from typing import Any
+
+import pgtrigger
+
+from apps.core.database.rules import DELETE, INSERT, UPDATE, literal, refuse
+from apps.core.matrix import MATRIX
+from apps.core.models.base import STAMPS, Entity, Ledgered
+from apps.core.scopes import Right
+
+
+class OwnersTrigger(pgtrigger.Trigger):
+    """Runs as the owner, to write what the application's role cannot."""
+
+
+def kernel_triggers(model: type[Ledgered]) -> list[pgtrigger.Trigger]:
+    triggers = [_scope(model), _stamp(model), _ledger(model)]
+    return [*triggers, *_index(model)] if issubclass(model, Entity) else triggers
+
+
+def ref_sequence(model: type[Entity]) -> str:
+    return f"mc_ref_{model.prefix.lower()}"
+
+
+def payload_sql(model: type[Ledgered], row: str) -> str:
+    digests = "".join(
+        f" || jsonb_build_object({literal(column)}, mc_digest({row}.{column}))"
+        for column in model.secret_columns
+    )
+    return f"(to_jsonb({row}){digests})"
+
+
+def _scope(model: type[Ledgered]) -> pgtrigger.Trigger:
+    rights = MATRIX.get(model._meta.label, [])
+    noun, name = model._meta.verbose_name, model._meta.model_name
+
+    def guard(operation: str, row: str, never: str, column: str | None = None) -> str:
+        fitting = [r for r in rights if r.operation == operation and column in (None, *r.columns)]
+        if not fitting:
+            return refuse("IMMUTABLE", f"{name}_is_immutable", never)
+        holds = [_holds(model, right, row) for right in fitting]
+        timely = [f"{held} AND {_during(r)}" for held, r in zip(holds, fitting, strict=True)]
+        first, rule = fitting[0], fitting[0].codename(str(name))
+        sql = f"IF ({' OR '.join(holds)}) IS NOT TRUE THEN "
+        sql += refuse("OUT_OF_SCOPE", rule, first.who_sentence(str(noun)))
+        if any(right.during for right in fitting):
+            sql += f" ELSIF ({' OR '.join(timely)}) IS NOT TRUE THEN "
+            sql += refuse("WRONG_STATE", rule, first.when_sentence(str(noun)))
+        return f"{sql} END IF;"
+
+    updates = "\n".join(
+        f'IF NEW."{field.column}" IS DISTINCT FROM OLD."{field.column}" THEN '
+        + guard(
+            "UPDATE",
+            "OLD",
+            f"The {field.verbose_name} of this {noun} can never change. Write a new record.",
+            field.name,
+        )
+        + " END IF;"
+        for field in model._meta.concrete_fields
+        if field.name not in STAMPS and not field.generated
+    )
+    return pgtrigger.Trigger(
+        name="0_scope",
+        when=pgtrigger.Before,
+        operation=INSERT | UPDATE | DELETE,
+        declare=[("actor", "bigint := mc_actor()")],
+        func=f"""
+            IF TG_OP = 'INSERT' THEN
+                {guard("INSERT", "NEW", f"Nobody may add this {noun}.")}
+            ELSIF TG_OP = 'UPDATE' THEN
+                {updates}
+            ELSE
+                {guard("DELETE", "OLD", "Nothing is deleted from the record.")}
+                PERFORM set_config('mc.remover', actor::text, true);
+                RETURN OLD;
+            END IF;
+            RETURN NEW;
+        """,
+    )
+
+
+def _holds(model: type[Ledgered], right: Right, row: str) -> str:
+    tests = [f"mc_holds(actor, {literal(right.codename(str(model._meta.model_name)))})"]
+    if right.grant:
+        tests.append(f"mc_granted(actor, {literal(right.grant)}, {row}.{model.subject_column()})")
+    if right.own:
+        tests.append(f"{row}.{right.own} = actor")
+    return " AND ".join(tests)
+
+
+def _during(right: Right) -> str:
+    def equals(column: str, value: Any) -> str:
+        return f"OLD.{column} IS NULL" if value is None else f"OLD.{column} = {literal(value)}"
+
+    tests = [" OR ".join(equals(c, v) for v in values) for c, values in right.during.items()]
+    return " AND ".join(f"({test})" for test in tests) or "true"
+
+
+def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
+    identify = ""
+    if issubclass(model, Entity):
+        identify = f"""
+            number := nextval({literal(ref_sequence(model))});
+            NEW.id := nextval('mc_record_id');
+            NEW.ref := '{model.prefix}-' || lpad(number, greatest(length(number), 4), '0');
+        """
+    keep = " ".join(
+        f"NEW.{field.column} := OLD.{field.column};"
+        for field in model._meta.concrete_fields
+        if field.name in STAMPS or field.generated
+    )
+    return OwnersTrigger(
+        name="1_stamp",
+        when=pgtrigger.Before,
+        operation=INSERT | UPDATE,
+        declare=[("number", "text")],
+        func=f"""
+            IF TG_OP = 'UPDATE' THEN
+                {keep}
+                IF NEW IS NOT DISTINCT FROM OLD THEN RETURN OLD; END IF;
+            END IF;
+            NEW.updated_by_id := mc_claimed_actor();
+            NEW.updated_at := clock_timestamp();
+            IF TG_OP = 'INSERT' THEN
+                NEW.created_by_id := NEW.updated_by_id;
+                NEW.created_at := NEW.updated_at;
+                {identify}
+            END IF;
+            RETURN NEW;
+        """,
+    )
+
+
+def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
+    # After the statement: a row that ON CONFLICT skipped must leave no entry behind.
+    title = f"left({model.title_sql}, 300)"
+    statements = {
+        INSERT: f"""
+            INSERT INTO core_record (id, ref, kind, title, audience_id, created_by_id, created_at)
+            SELECT id, ref, {literal(model._meta.label_lower)}, {title},
+                {model.audience_sql or "NULL"}, created_by_id, created_at
+            FROM written;
+        """,
+        UPDATE: f"""
+            UPDATE core_record r SET title = w.title
+            FROM (SELECT id, {title} AS title FROM written) w
+            WHERE r.id = w.id AND r.title <> w.title;
+        """,
+    }
+    return [
+        OwnersTrigger(
+            name=f"index_{str(operation).lower()}",
+            level=pgtrigger.Statement,
+            when=pgtrigger.After,
+            operation=operation,
+            referencing=pgtrigger.Referencing(new="written"),
+            func=f"{statement} RETURN NULL;",
+        )
+        for operation, statement in statements.items()
+    ]
+
+
+def _ledger(model: type[Ledgered]) -> pgtrigger.Trigger:
+    # Deferred, so the chain's lock is held only while committing. By then the transaction's
+    # actor may have changed, so the actor comes from the row.
+    subject, label = model.subject_column(), model._meta.label_lower
+    return OwnersTrigger(
+        name="ledger",
+        when=pgtrigger.After,
+        timing=pgtrigger.Deferred,
+        operation=INSERT | UPDATE | DELETE,
+        func=f"""
+            IF TG_OP = 'DELETE' THEN
+                PERFORM mc_append(current_setting('mc.remover')::bigint, OLD.{subject},
+                    '{label}.delete', {payload_sql(model, "OLD")}::text);
+            ELSIF TG_OP = 'INSERT' OR NEW IS DISTINCT FROM OLD THEN
+                PERFORM mc_append(NEW.updated_by_id, NEW.{subject},
+                    '{label}.' || lower(TG_OP), {payload_sql(model, "NEW")}::text);
+            END IF;
+            RETURN NULL;
+        """,
+    )

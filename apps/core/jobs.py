@@ -1,0 +1,42 @@
+"""Run the job queue, and keep it tidy."""
+
+from typing import Any
+
+from django.core.management import call_command
+from procrastinate.contrib.django import app
+from procrastinate.contrib.django.django_connector import DjangoConnector
+
+KEEP_FINISHED_HOURS = 24 * 7
+
+
+def defer(task: str, *, after_seconds: int = 0, **arguments: int) -> None:
+    """Queue a job in the open transaction. By name, since jobs import the actions that do this."""
+    delay: Any = {"schedule_in": {"seconds": after_seconds}} if after_seconds else {}
+    app.configure_task(task, allow_unknown=False, **delay).defer(**arguments)
+
+
+def work(*, wait: bool = True) -> None:
+    """Run jobs until stopped, or without `wait` until none is left."""
+    assert isinstance(app.connector, DjangoConnector)
+    with app.replace_connector(app.connector.get_worker_connector()) as worker:
+        worker.run_worker(wait=wait, install_signal_handlers=wait)
+
+
+@app.periodic(cron="* * * * *")
+@app.task(queueing_lock="retry_stalled")
+async def retry_stalled(timestamp: int) -> None:
+    """Jobs can be repeated safely, so one whose worker died goes back in the queue."""
+    for job in await app.job_manager.get_stalled_jobs():
+        await app.job_manager.retry_job(job)
+
+
+@app.periodic(cron="17 3 * * *")
+@app.task(queueing_lock="forget_old_jobs")
+async def forget_old_jobs(timestamp: int) -> None:
+    await app.job_manager.delete_old_jobs(nb_hours=KEEP_FINISHED_HOURS)
+
+
+@app.periodic(cron="23 3 * * *")
+@app.task(queueing_lock="forget_old_sessions")
+def forget_old_sessions(timestamp: int) -> None:
+    call_command("clearsessions")

@@ -1,0 +1,21 @@
+from apps.core.models.artifacts import Artifact
+from apps.core.models.base import Entity, Ledgered, Part
+from apps.core.models.company import Company
+from apps.core.models.ledger import Event, Refusal
+from apps.core.models.principals import Grant, Membership, Principal, SignInLink
+from apps.core.models.records import Record
+
+__all__ = [
+    "Artifact",
+    "Company",
+    "Entity",
+    "Event",
+    "Grant",
+    "Ledgered",
+    "Membership",
+    "Part",
+    "Principal",
+    "Record",
+    "Refusal",
+    "SignInLink",
+]

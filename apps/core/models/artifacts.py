@@ -1,0 +1,65 @@
+import hashlib
+
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import default_storage
+from django.db import models
+
+from apps.core.database.rules import Rule, unique
+from apps.core.models.base import Entity
+from apps.core.models.fields import Digest, choices
+
+
+class ArtifactDamaged(Exception):
+    pass
+
+
+class Artifact(Entity):
+    """Bytes kept under their own SHA-256."""
+
+    Kind = choices("Kind", "UPLOAD PRICES REPORT")
+
+    hash = Digest("SHA-256")
+    kind = models.TextField(choices=Kind)
+    name = models.TextField()
+    size = models.PositiveBigIntegerField("size in bytes")
+    sealed = models.BooleanField(default=False, help_text="A sealed file is served to nobody.")
+
+    prefix, title_sql = "ART", "name"
+
+    class Meta:
+        constraints = [unique("stored_once", "hash kind sealed", "Those bytes are stored already.")]
+        triggers = [
+            Rule(
+                "only_software_stores_facts",
+                require="NEW.kind = 'UPLOAD' OR mc_kind(NEW.created_by_id) = 'SOFTWARE'",
+                code="OUT_OF_SCOPE",
+                message="Prices and reports are written by software. Store yours as an upload.",
+            )
+        ]
+
+    @classmethod
+    def store(cls, content: bytes, kind: str, name: str, *, sealed: bool = False) -> "Artifact":
+        digest = hashlib.sha256(content).hexdigest()
+        artifact, _ = cls.objects.get_or_create(
+            hash=digest, kind=kind, sealed=sealed, defaults={"name": name, "size": len(content)}
+        )
+        if not default_storage.exists(artifact.path):
+            default_storage.save(artifact.path, ContentFile(content))
+        return artifact
+
+    @property
+    def path(self) -> str:
+        return f"{self.hash[:2]}/{self.hash}"
+
+    def open(self) -> File:
+        return default_storage.open(self.path)
+
+    def read(self) -> bytes:
+        try:
+            with self.open() as file:
+                content = file.read()
+        except FileNotFoundError as error:
+            raise ArtifactDamaged(f"The file of {self.ref} is missing.") from error
+        if hashlib.sha256(content).hexdigest() != self.hash:
+            raise ArtifactDamaged(f"The file of {self.ref} does not match its hash.")
+        return content

@@ -1,0 +1,126 @@
+"""What every row of the record has in common."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from django.apps import apps
+from django.db import models
+from django.db.models.functions import Now
+from django.db.models.signals import class_prepared
+from django.dispatch import receiver
+
+from apps.core.models.fields import column_checks
+from apps.core.models.records import Record, Referable
+
+if TYPE_CHECKING:
+    from apps.core.models.principals import Principal
+
+# Set by the database, whatever the caller sent.
+STAMPS = ("id", "ref", "created_by", "created_at", "updated_by", "updated_at")
+# Principals are never deleted and the trigger checks the actor, so a constraint would only cost.
+_WRITER: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "related_name": "+",
+    "editable": False,
+    "db_default": 0,
+    "db_index": False,
+    "db_constraint": False,
+}
+
+
+class Ledgered(models.Model):
+    """A row that is checked against the matrix, stamped and ledgered by triggers."""
+
+    created_by = models.ForeignKey("core.Principal", verbose_name="written by", **_WRITER)
+    created_at = models.DateTimeField("written", db_default=Now(), editable=False)
+    updated_by = models.ForeignKey("core.Principal", **_WRITER)
+    updated_at = models.DateTimeField(db_default=Now(), editable=False)
+
+    # Never shown, and in the ledger only as digests.
+    secret_columns: ClassVar[tuple[str, ...]] = ()
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def subject_column(cls) -> str:
+        """The column that names the record which this row's events are about."""
+        raise NotImplementedError
+
+    @classmethod
+    def visible_to(cls, reader: "Principal") -> models.QuerySet[Self]:
+        """Where every read starts."""
+        return cls._default_manager.all()
+
+    def update(self, **values: Any) -> Self:
+        for name, value in values.items():
+            setattr(self, name, value)
+        self.save(update_fields=values)
+        return self
+
+
+class Entity(Referable, Ledgered):
+    """A record with a ref, a page and a row of the same id in the record index."""
+
+    id = models.BigIntegerField(primary_key=True, db_default=0, editable=False)
+    ref = models.TextField(db_default="", editable=False, db_collation="C", unique=True)
+
+    prefix: ClassVar[str]
+    # SQL over the row: its title in the index.
+    title_sql: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def subject_column(cls) -> str:
+        return "id"
+
+    @classmethod
+    def visible_to(cls, reader: "Principal") -> models.QuerySet[Self]:
+        rows = cls._default_manager.all()
+        if not cls.audience_sql:
+            return rows
+        indexed = Record.visible_to(reader).filter(kind=cls._meta.label_lower)
+        return rows.filter(pk__in=indexed.values("pk"))
+
+    @property
+    def record(self) -> Record:
+        """Stands for this entity in foreign keys and grants, without a query."""
+        return Record(id=self.pk, ref=self.ref, kind=self._meta.label_lower)
+
+    def lock(self) -> Self:
+        """Wait for other writers of this record, then read it afresh."""
+        self.refresh_from_db(from_queryset=type(self)._base_manager.select_for_update(no_key=True))
+        return self
+
+    def waits_for(self) -> str:
+        """Who has to do what before this record can move on; empty if it is not waiting."""
+        return ""
+
+
+class Part(Ledgered):
+    """A row that belongs to one entity, and appears on that entity's page and in its history."""
+
+    part_of: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def subject_column(cls) -> str:
+        return f"{cls.part_of}_id"
+
+
+def ledgered_models() -> list[type[Ledgered]]:
+    return [m for m in apps.get_models() if issubclass(m, Ledgered) and not m._meta.proxy]
+
+
+def entities() -> list[type[Entity]]:
+    return [model for model in ledgered_models() if issubclass(model, Entity)]
+
+
+@receiver(class_prepared)
+def _add_column_checks(sender: type[models.Model], **_: Any) -> None:
+    if issubclass(sender, Ledgered) and not sender._meta.proxy:
+        constraints = [*sender._meta.constraints, *column_checks(sender)]
+        sender._meta.constraints = sender._meta.original_attrs["constraints"] = constraints

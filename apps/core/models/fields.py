@@ -1,0 +1,44 @@
+"""Field types of the record, and the checks that every column of a type gets."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+
+from apps.core.database.rules import check
+
+
+class Markdown(models.TextField):
+    """Text that an author wrote, shown as sanitised Markdown."""
+
+
+class Digest(models.TextField):
+    """A SHA-256 in lower-case hexadecimal."""
+
+
+def choices(name: str, words: str) -> Any:
+    """An enumeration whose values are its names, labelled in sentence case."""
+    members = [(word, (word, word.replace("_", " ").capitalize())) for word in words.split()]
+    return models.TextChoices(name, members)  # type: ignore[call-overload]
+
+
+def column_checks(model: type[models.Model]) -> Iterator[models.CheckConstraint]:
+    """Make the database keep the promises that the fields' declarations imply."""
+    for field in model._meta.local_concrete_fields:
+        name, column = f"{model._meta.db_table}_{field.name}", field.name
+        subject = f"The {field.verbose_name}"
+        if field.choices:
+            values = [value for value, _ in field.flatchoices]
+            allowed = Q(**{f"{column}__in": [*values, ""] if field.blank else values})
+            yield check(f"{name}_choice", allowed, f"{subject} must be one of {', '.join(values)}.")
+        elif isinstance(field, Digest):
+            is_hex = Q(**{f"{column}__regex": "^[0-9a-f]{64}$"})
+            yield check(f"{name}_digest", is_hex, f"{subject} must be a SHA-256 in hexadecimal.")
+        elif isinstance(field, models.FloatField):
+            # PostgreSQL sorts NaN above infinity, so this refuses it too.
+            finite = Q(**{f"{column}__gt": -math.inf, f"{column}__lt": math.inf})
+            yield check(f"{name}_finite", finite, f"{subject} must be a finite number.")
+        elif isinstance(field, models.TextField) and field.editable and not field.blank:
+            yield check(f"{name}_filled", ~Q(**{column: ""}), f"{subject} cannot be empty.")

@@ -1,0 +1,68 @@
+import pgtrigger
+from django.db import models
+from django.db.models import Q
+
+from apps.core.database.rules import DELETE, UPDATE, check, refuse
+from apps.core.models.base import Entity
+from apps.core.models.principals import Principal
+from apps.core.models.records import Record
+
+
+class Event(models.Model):
+    """One write, chained to the one before. Only the ledger triggers insert here."""
+
+    seq = models.BigIntegerField(primary_key=True)
+    created_at = models.DateTimeField()
+    actor = models.ForeignKey(
+        Principal, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False
+    )
+    credential = models.TextField()
+    action = models.TextField()
+    subject = models.ForeignKey(
+        Record, models.DO_NOTHING, related_name="events", db_constraint=False
+    )
+    kind = models.TextField()
+    payload = models.TextField()
+    payload_hash = models.TextField()
+    prev_hash = models.TextField()
+    chain_hash = models.TextField()
+
+    class Meta:
+        constraints = [
+            check(
+                "chained_fields_are_one_line",
+                ~Q(action__contains="\n") & ~Q(credential__contains="\n"),
+                "An action or credential is one line, since line ends separate the chained fields.",
+            )
+        ]
+        triggers = [
+            pgtrigger.Trigger(
+                name="ledger_is_append_only",
+                level=pgtrigger.Statement,
+                when=pgtrigger.Before,
+                operation=UPDATE | DELETE | pgtrigger.Truncate,
+                func=refuse("IMMUTABLE", "ledger_is_append_only", "An event never changes."),
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return f"/ledger/{self.seq}/"
+
+    @classmethod
+    def visible_to(cls, reader: Principal) -> models.QuerySet["Event"]:
+        if reader.reads_everything:
+            return cls.objects.all()
+        subject = Record.visible_to(reader).filter(pk=models.OuterRef("subject"))
+        return cls.objects.filter(models.Exists(subject))
+
+
+class Refusal(Entity):
+    """A write that was tried and refused, recorded after its rollback."""
+
+    principal = models.ForeignKey(Principal, models.PROTECT, related_name="refusals")
+    action = models.TextField()
+    code = models.TextField()
+    rule = models.TextField()
+    message = models.TextField()
+
+    prefix, title_sql, audience_sql = "RFS", "action || ' refused: ' || code", "principal_id"

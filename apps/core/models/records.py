@@ -1,0 +1,113 @@
+"""The record index: one row for every entity, kept by the database."""
+
+import re
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from django.apps import apps
+from django.db import models
+from django.db.models import Q
+from guardian.shortcuts import get_objects_for_user
+from pydantic_core import PydanticCustomError, core_schema
+
+if TYPE_CHECKING:
+    from apps.core.models.base import Entity
+    from apps.core.models.principals import Principal
+
+REF = re.compile(r"([A-Za-z]{2,4})-0*(\d{1,18})\b")
+
+
+def normal_ref(text: str) -> str | None:
+    """`hyp-7` and `HYP-0007 · any title` both mean HYP-0007."""
+    match = REF.match(text.strip())
+    return f"{match[1].upper()}-{int(match[2]):04}" if match else None
+
+
+class Referable(models.Model):
+    """Known by its ref. As the type of an action's input, it turns a ref into the record."""
+
+    # A unique column that may stand in for the ref. Such records are few enough for a menu.
+    known_as: ClassVar[str] = ""
+    # SQL over the row: the principal, or the record whose readers, alone may see it.
+    audience_sql: ClassVar[str] = ""
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.ref)  # type: ignore[attr-defined]
+
+    def get_absolute_url(self) -> str:
+        return f"/r/{self.ref}/"  # type: ignore[attr-defined]
+
+    @classmethod
+    def find(cls, reader: "Principal", name: str) -> Self | None:
+        visible = cls.visible_to(reader)  # type: ignore[attr-defined]
+        found = visible.filter(ref=ref).first() if (ref := normal_ref(name)) else None
+        if not found and cls.known_as:
+            return visible.filter(**{f"{cls.known_as}__iexact": name.strip()}).last()
+        return found
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
+        def resolve(name: str, info: core_schema.ValidationInfo) -> Self:
+            if found := cls.find((info.context or {})["actor"], name):
+                return found
+            raise PydanticCustomError(
+                "unknown_record",
+                "No {noun} that you can see is called “{name}”",
+                {"noun": str(cls._meta.verbose_name), "name": name},
+            )
+
+        text = core_schema.str_schema(min_length=1, max_length=400, pattern=r"^[^\x00]*$")
+        return core_schema.with_info_after_validator_function(resolve, text)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: Any, handler: Any) -> dict[str, Any]:
+        named = f", or its {cls.known_as}" if cls.known_as else ""
+        example = f"{getattr(cls, 'prefix', 'HYP')}-0001"
+        about = f"The {cls._meta.verbose_name}'s ref, such as {example}{named}."
+        return {"type": "string", "minLength": 1, "maxLength": 400, "description": about}
+
+
+class Record(Referable):
+    id = models.BigIntegerField(primary_key=True)
+    ref = models.TextField(unique=True, db_collation="C")
+    kind = models.TextField()
+    title = models.TextField()
+    # Empty means the whole company. Otherwise: that principal, or that record's readers.
+    audience = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
+    created_by = models.ForeignKey(
+        "core.Principal", models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    created_at = models.DateTimeField()
+
+    class Meta:
+        permissions = [
+            ("author", "Wrote this record"),
+            ("reader", "May read this private record"),
+            ("respondent", "Must answer this record"),
+        ]
+        indexes = [
+            models.Index("kind", "id", condition=Q(audience__isnull=False), name="private_records")
+        ]
+
+    @classmethod
+    def visible_to(cls, reader: "Principal") -> models.QuerySet["Record"]:
+        if reader.reads_everything:
+            return cls.objects.all()
+        granted = get_objects_for_user(
+            reader, "core.reader", cls, use_groups=False, accept_global_perms=False
+        )
+        return cls.objects.filter(
+            Q(audience=None) | Q(audience=reader.pk) | Q(audience__in=granted.values("pk"))
+        )
+
+    @property
+    def model(self) -> type["Entity"]:
+        return apps.get_model(self.kind)
+
+    @property
+    def noun(self) -> str:
+        return str(self.model._meta.verbose_name)

@@ -1,0 +1,85 @@
+"""The form of any action: a page of its own, or a fragment inside a record's page."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect
+
+from apps.core.models import Principal
+from apps.core.refusals import Refused
+from apps.core.writes.actions import ACTIONS, Action, Outcome
+from apps.core.writes.forms import ActionForm
+
+CREDENTIAL = "session"
+
+
+@require_http_methods(["GET", "POST"])
+def action_page(request: Any, name: str) -> HttpResponse:
+    action = ACTIONS.get(name)
+    if action is None:
+        raise Http404
+    if not action.within_reach_of(request.user):
+        return _out_of_reach(request, action)
+    subject = request.GET.get(action.on, "")
+    if request.method == "GET":
+        return _render(request, blank_form(action, request.user, subject))
+    context = _context(action, request.user, subject, request.POST, request.FILES)
+    form, status = context["form"], 422
+    if form.is_valid():
+        try:
+            return _done(request, action, action.perform(request.user, form.values(), CREDENTIAL))
+        except Refused as refusal:
+            form.show(refusal)
+            context["refusal"], status = refusal, refusal.status
+    return _render(request, context, status)
+
+
+def blank_form(action: Action, actor: Principal, subject_name: str) -> dict[str, Any]:
+    context = _context(action, actor, subject_name)
+    if subject := context["subject"]:
+        context["form"].initial = {action.on: subject.ref, **action.input.current(subject)}
+    return context
+
+
+def _context(action: Action, actor: Principal, subject_name: str, *sent: Any) -> dict[str, Any]:
+    kind: Any = action.input.model_fields[action.on].annotation if action.on else None
+    subject = kind.find(actor, subject_name) if kind and subject_name else None
+    # Several forms may share a page.
+    ids = f"{action.name}-{subject.ref if subject else 'new'}-%s"
+    form = ActionForm(action.input, actor, *sent, auto_id=ids)
+    if subject:
+        form.fields[action.on] = forms.CharField(widget=forms.HiddenInput)
+    return {"action": action, "subject": subject, "form": form}
+
+
+def _render(request: Any, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    template = "core/action_form.html" if request.htmx else "core/action.html"
+    return render(request, template, context, status=status)
+
+
+def _out_of_reach(request: Any, action: Action) -> HttpResponse:
+    try:
+        if request.method == "POST":
+            action.perform(request.user, {}, CREDENTIAL)  # Refused, and recorded as an attempt.
+        action.check_reach(request.user)
+    except Refused as refusal:
+        return _render(request, {"action": action, "refusal": refusal}, refusal.status)
+    raise AssertionError(f"{action.name} is out of reach, yet nothing refused it")
+
+
+def _done(request: Any, action: Action, outcome: Outcome) -> HttpResponse:
+    if outcome.secrets:
+        response = _render(request, {"action": action, "outcome": outcome})
+        response["Cache-Control"] = "no-store"
+        return response
+    if outcome.record == request.user:
+        # A new password ends every session but the one that chose it.
+        update_session_auth_hash(request, outcome.record)  # type: ignore[arg-type]
+    messages.success(request, f"{action.label}: recorded.")
+    url = outcome.record.get_absolute_url()
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)

@@ -1,0 +1,109 @@
+"""The page that every record has."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from csp.constants import UNSAFE_INLINE
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.text import capfirst
+from django_htmx.http import HttpResponseClientRefresh
+
+from apps.core.models import Artifact, Entity, Event, Principal, Record
+from apps.core.reads import history
+from apps.core.reads.cells import STATUS_FIELDS, cell
+from apps.core.reads.exports import as_json, part_rows
+from apps.core.reads.listings import LISTINGS, Listing, own_fields, with_links
+from apps.core.reads.panels import render_panels
+from apps.core.reads.tables import Table
+from apps.core.writes.actions import ACTIONS
+
+RELATED_SHOWN, HISTORY_SHOWN = 10, 12
+
+
+def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
+    record = Record.find(reader, ref)
+    if record is None:
+        raise Http404
+    fields = [*own_fields(record.model), record.model._meta.get_field("created_by")]
+    entity = with_links(record.model.visible_to(reader), fields).filter(pk=record.pk).first()
+    if entity is None:
+        raise Http404
+    return record, entity
+
+
+def record_page(request: Any, ref: str) -> HttpResponse:
+    record, entity = load(request.user, ref)
+    if request.GET.get("format") == "json":
+        return JsonResponse(as_json(entity, request.user))
+    if request.htmx:  # A waiting page asks whether it is out of date.
+        same = entity.waits_for() == request.GET.get("waits_for")
+        return HttpResponse(status=204) if same else HttpResponseClientRefresh()
+    if record.ref != ref:
+        return redirect(record)
+    listing = LISTINGS[record.model]
+    events = history.newest_first(Event.objects.filter(subject=record))
+    context = {
+        "record": record,
+        "entity": entity,
+        "listing": listing,
+        "statuses": [cell(entity, f) for f in listing.facts if _is_status(f)],
+        "facts": list(_facts(listing, entity)),
+        "actions": [a for a in ACTIONS.values() if a.is_offered(request.user, entity)],
+        "panels": render_panels(request, entity),
+        "related": list(_related(listing, entity, request.user)),
+        "history": history.entries(events[:HISTORY_SHOWN]),
+    }
+    return allow_chart_styles(render(request, listing.template, context))
+
+
+def allow_chart_styles(response: HttpResponse) -> HttpResponse:
+    """plotly.js injects styles, so only a page that draws may have inline ones."""
+    if b"<figure data-chart" in response.content:
+        response._csp_update = {"style-src": [UNSAFE_INLINE]}  # type: ignore[attr-defined]
+    return response
+
+
+def download(request: Any, ref: str) -> FileResponse:
+    artifact = Artifact.find(request.user, ref)
+    if artifact is None:
+        raise Http404
+    if artifact.sealed:
+        raise PermissionDenied("This file holds sealed data, which is served to nobody.")
+    return FileResponse(
+        artifact.open(),
+        as_attachment=True,
+        filename=artifact.name,
+        content_type="application/octet-stream",
+    )
+
+
+def _is_status(field: Any) -> bool:
+    return bool(field.choices) and field.name in STATUS_FIELDS
+
+
+def _facts(listing: Listing, entity: Entity) -> Iterator[tuple[str, str]]:
+    for field in listing.facts:
+        if not _is_status(field) and getattr(entity, field.name) not in (None, ""):
+            yield capfirst(field.verbose_name), cell(entity, field, in_full=True)
+
+
+def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[dict[str, Any]]:
+    for part in listing.parts:
+        fields = [*own_fields(part), *map(part._meta.get_field, ("created_by", "created_at"))]
+        if rows := list(with_links(part_rows(part, entity, reader), fields)):
+            yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}
+    for other, pointer in listing.pointers:
+        fields = [field for field in other.columns if field != pointer]
+        pointing = other.model.visible_to(reader).filter(**{pointer.attname: entity.pk})
+        pointing = pointing.exclude(pk=entity.pk)
+        if rows := list(with_links(pointing, fields).order_by("-id")[: RELATED_SHOWN + 1]):
+            named_by_kind = pointer.name in (listing.slug, "target", "about")
+            yield {
+                "title": other.title
+                if named_by_kind
+                else f"{other.title}, as {pointer.verbose_name}",
+                "table": Table(fields, rows[:RELATED_SHOWN]),
+                "more": len(rows) > RELATED_SHOWN and f"{other.url}?{pointer.name}={entity.ref}",
+            }

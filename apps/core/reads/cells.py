@@ -1,0 +1,107 @@
+"""How each kind of value looks, everywhere."""
+
+from datetime import datetime
+from typing import Any
+
+import nh3
+from django.contrib.auth.models import Group, Permission
+from django.db import models
+from django.utils.html import escape, format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from apps.core.charters import group_label
+from apps.core.models import Record
+from apps.core.models.fields import Digest, Markdown
+
+STATUS_FIELDS = {"status", "state", "outcome", "severity", "lifecycle", "choice"}
+NO_DATA = mark_safe('<span class="none">no data</span>')
+BRIEF_LENGTH = 140
+
+_markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def prose(text: str) -> SafeString:
+    html = nh3.clean(_markdown.render(text), url_schemes={"http", "https", "mailto"})
+    return mark_safe(f'<div class="prose">{html}</div>')
+
+
+def badge(status: str) -> SafeString:
+    word = status.replace("_", " ").capitalize()
+    return format_html('<span class="badge" data-status="{}">{}</span>', status, word)
+
+
+def link(target: Any) -> SafeString:
+    """Names only what the whole company may read; anything else is just its ref."""
+    if isinstance(target, Group):
+        return escape(group_label(target.name))
+    if isinstance(target, Permission):
+        return escape(target.codename)
+    if target.known_as and not target.audience_sql:
+        return format_html('<a href="{}">{}</a>', target.get_absolute_url(), target)
+    if isinstance(target, Record) and target.audience_id is None:
+        return format_html("{} {}", ref_link(target.ref), brief(target.title))
+    return ref_link(target.ref)
+
+
+def ref_link(ref: str) -> SafeString:
+    return format_html('<a class="ref" href="/r/{0}/">{0}</a>', ref)
+
+
+def moment(time: datetime) -> SafeString:
+    shown = f"{time:%Y-%m-%d %H:%M} UTC" if time.time() != time.min.time() else f"{time:%Y-%m-%d}"
+    return format_html('<time datetime="{}">{}</time>', time.isoformat(), shown)
+
+
+def number(value: float | None, digits: int = 2) -> str:
+    return NO_DATA if value is None else f"{value:,.{digits}f}".replace("-", "−")
+
+
+def brief(text: str) -> str:
+    return text if len(text) <= BRIEF_LENGTH else f"{text[: BRIEF_LENGTH - 1].rstrip()}…"
+
+
+def is_numeric(field: Any) -> bool:
+    field = field.output_field if field.generated else field
+    return isinstance(field, models.IntegerField | models.FloatField | models.DecimalField)
+
+
+def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
+    """A model may take over one field with a `show_<field>()` method."""
+    value = getattr(row, field.name)
+    if value is None or value == "":
+        return NO_DATA
+    if show := getattr(row, f"show_{field.name}", None):
+        return format_html("{}", show())
+    if field.name == "ref":
+        return ref_link(value)
+    if field.is_relation:
+        return link(value)
+    if field.choices:
+        label = getattr(row, f"get_{field.name}_display")()
+        return badge(value) if field.name in STATUS_FIELDS else escape(label)
+    if isinstance(field, Digest):
+        return format_html('<code class="hash">{}</code>', value if in_full else value[:12])
+    if isinstance(field, Markdown) and in_full:
+        return prose(value)
+    return plain(brief(value) if isinstance(value, str) and not in_full else value)
+
+
+def plain(value: Any) -> SafeString:
+    if value is None:
+        return NO_DATA
+    if isinstance(value, dict) and value:
+        pairs = ((str(key).replace("_", " "), plain(each)) for key, each in value.items())
+        return format_html("<dl>{}</dl>", format_html_join("", "<dt>{}</dt><dd>{}</dd>", pairs))
+    if isinstance(value, list | dict):
+        listed = format_html_join(", ", "{}", ((plain(each),) for each in value))
+        return listed or mark_safe('<span class="none">none</span>')
+    if isinstance(value, bool):
+        return escape("Yes" if value else "No")
+    if isinstance(value, datetime):
+        return moment(value)
+    if isinstance(value, int):
+        return escape(number(value, 0))
+    return escape(
+        f"{value:,.6g}".replace("-", "−", value < 0) if isinstance(value, float) else value
+    )

@@ -1,0 +1,77 @@
+"""Records as JSON and CSV. A link to another record is its ref."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from apps.core.models import Entity, Ledgered, Principal
+from apps.core.reads.listings import LISTINGS, own_fields
+
+# A spreadsheet runs a cell that starts with one of these.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+NAMED_BY = {"auth.Group": "name", "auth.Permission": "codename"}
+
+
+def lookups(model: type[Ledgered]) -> dict[str, str]:
+    """Each exported key, with the ORM path of its value."""
+    stamps = ["created_by", "created_at", "updated_at"]
+    fields = [*own_fields(model), *map(model._meta.get_field, stamps)]
+    paths = {
+        f.name: f"{f.name}__{NAMED_BY.get(f.related_model._meta.label, 'ref')}"
+        if f.is_relation
+        else f.name
+        for f in fields
+    }
+    return {"ref": "ref", **paths} if issubclass(model, Entity) else paths
+
+
+def as_dicts(rows: QuerySet) -> list[dict[str, Any]]:
+    keys = lookups(rows.model)
+    return [dict(zip(keys, row, strict=True)) for row in rows.values_list(*keys.values())]
+
+
+def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
+    model = type(entity)
+    document = {
+        "record_type": LISTINGS[model].slug,
+        **as_dicts(model.objects.filter(pk=entity.pk))[0],
+    }
+    document["waits_for"] = entity.waits_for() or None
+    document["parts"] = {
+        part._meta.model_name: as_dicts(part_rows(part, entity, reader))
+        for part in LISTINGS[model].parts
+    }
+    return document
+
+
+def part_rows(part: Any, entity: Entity, reader: Principal) -> QuerySet:
+    return part.visible_to(reader).filter(**{part.subject_column(): entity.pk}).order_by("id")
+
+
+def csv_lines(rows: QuerySet) -> Iterator[str]:
+    keys = lookups(rows.model)
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(keys)
+    for row in rows.values_list(*keys.values()).iterator(2000):
+        writer.writerow(map(_csv_cell, row))
+        if buffer.tell() > 65_536:
+            yield buffer.getvalue()
+            buffer.seek(0)
+            buffer.truncate()
+    yield buffer.getvalue()
+
+
+def _csv_cell(value: Any) -> Any:
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value

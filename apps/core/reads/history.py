@@ -1,0 +1,53 @@
+"""The ledger in words."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from django.apps import apps
+from django.db.models import QuerySet
+
+from apps.core.models import Event
+
+VERBS = {"insert": "wrote", "update": "changed", "delete": "removed"}
+PART_VERBS = {"insert": "added", "update": "changed", "delete": "removed"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    event: Event
+
+    @property
+    def words(self) -> str:
+        label, _, operation = self.event.kind.rpartition(".")
+        if label == self.event.subject.kind:
+            return f"{VERBS[operation]} {self.event.subject.noun}"
+        return f"{PART_VERBS[operation]} {apps.get_model(label)._meta.verbose_name} on"
+
+    @property
+    def status(self) -> str:
+        row = json.loads(self.event.payload)
+        names = ("state", "status", "outcome", "lifecycle")
+        return next((row[name] for name in names if name in row), "")
+
+
+def entries(events: QuerySet) -> list[Entry]:
+    return [Entry(event) for event in events]
+
+
+def newest_first(events: QuerySet) -> QuerySet:
+    return events.select_related("actor", "subject").order_by("-seq")
+
+
+def before_and_after(event: Event) -> list[tuple[str, Any, Any]]:
+    """Each column of the row with its previous value and this one."""
+    label, _, operation = event.kind.rpartition(".")
+    row = json.loads(event.payload)
+    if operation != "update":
+        return [(k, v, None) if operation == "delete" else (k, None, v) for k, v in row.items()]
+    earlier = event.subject.events.filter(seq__lt=event.seq, kind__startswith=f"{label}.")
+    payloads = map(
+        json.loads, earlier.order_by("-seq").values_list("payload", flat=True).iterator()
+    )
+    before = next((each for each in payloads if each["id"] == row["id"]), {})
+    return [(column, before.get(column), value) for column, value in row.items()]

@@ -1,0 +1,155 @@
+"""Declare a read once. An entity's list, filters, record page, JSON and CSV come from here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import django_filters
+from django.db import models
+from django.db.models import QuerySet
+from django.utils.text import capfirst
+
+from apps.core.models import Entity, Ledgered, Part, Principal, Record
+from apps.core.models.base import STAMPS, ledgered_models
+from apps.core.models.records import normal_ref
+from apps.core.reads.tables import Table
+
+LISTINGS: dict[type[Entity], "Listing"] = {}
+
+
+def own_fields(model: type[Ledgered]) -> list[Any]:
+    """The fields worth showing: neither stamps nor secrets."""
+    hidden = {*STAMPS, *model.secret_columns, getattr(model, "part_of", "")}
+    return [field for field in model._meta.concrete_fields if field.name not in hidden]
+
+
+def with_links(rows: QuerySet, fields: list[Any]) -> QuerySet:
+    related = [field.name for field in fields if field.is_relation]
+    return rows.select_related(*related) if related else rows
+
+
+@dataclass(frozen=True)
+class Listing:
+    model: type[Entity]
+    column_names: tuple[str, ...]
+    about: str
+    # Shown on the list, to those who may use it, as the way to add one.
+    start: str
+    template: str
+    # The fields that the record page's heading or template shows in a place of its own.
+    featured: tuple[str, ...]
+
+    @property
+    def slug(self) -> str:
+        return str(self.model._meta.model_name)
+
+    @property
+    def url(self) -> str:
+        return f"/list/{self.slug}/"
+
+    @property
+    def title(self) -> str:
+        return capfirst(str(self.model._meta.verbose_name_plural))
+
+    @cached_property
+    def columns(self) -> list[Any]:
+        return [self.model._meta.get_field(name) for name in ("ref", *self.column_names)]
+
+    @cached_property
+    def facts(self) -> list[Any]:
+        return [field for field in own_fields(self.model) if field.name not in self.featured]
+
+    @cached_property
+    def parts(self) -> list[type[Part]]:
+        return [
+            model
+            for model in ledgered_models()
+            if issubclass(model, Part)
+            and model._meta.get_field(model.part_of).related_model in (self.model, Record)
+        ]
+
+    @cached_property
+    def pointers(self) -> list[tuple["Listing", Any]]:
+        """Each foreign key by which another entity can name one of these."""
+        return [
+            (listing, field)
+            for listing in LISTINGS.values()
+            for field in own_fields(listing.model)
+            if field.related_model in (self.model, Record)
+        ]
+
+    @cached_property
+    def filterset(self) -> type[django_filters.FilterSet]:
+        filters = {"q": django_filters.CharFilter(label="Search", method=search_titles)}
+        filters.update(_filters(self.model))
+        # A ref sorts by its number, which the id follows.
+        sorts = {"id": "ref", **{f.name: f.name for f in self.columns[1:]}}
+        filters["sort"] = django_filters.OrderingFilter(fields=sorts, method=_sort(sorts))
+        return type("Filters", (django_filters.FilterSet,), filters)
+
+    def table(self, rows: QuerySet, limit: int) -> Table:
+        return Table(self.columns, list(with_links(rows, self.columns)[:limit]))
+
+    def filtered(self, reader: Principal, query: Any) -> django_filters.FilterSet:
+        return self.filterset(query, self.model.visible_to(reader).order_by("-id"))
+
+
+def listing(
+    model: type[Entity],
+    columns: str,
+    about: str,
+    *,
+    start: str = "",
+    template: str = "core/record.html",
+    featured: str = "",
+) -> Listing:
+    declared = Listing(model, tuple(columns.split()), about, start, template, (*featured.split(),))
+    LISTINGS[model] = declared
+    return declared
+
+
+def by_slug(slug: str) -> Listing | None:
+    return next((each for each in LISTINGS.values() if each.slug == slug), None)
+
+
+def search_titles(rows: QuerySet, _: str, words: str) -> QuerySet:
+    found = Record.objects.filter(kind=rows.model._meta.label_lower)
+    return rows.filter(pk__in=matching(found, words).values("pk"))
+
+
+def matching(records: QuerySet, words: str) -> QuerySet:
+    every_word = models.Q(*(("title__icontains", word) for word in words.split()[:12]))
+    if ref := normal_ref(words):
+        return records.filter(every_word | models.Q(ref=ref))
+    return records.filter(every_word)
+
+
+def _filters(model: type[Entity]) -> Iterator[tuple[str, django_filters.Filter]]:
+    for field in [*own_fields(model), model._meta.get_field("created_by")]:
+        label = capfirst(field.verbose_name)
+        if field.choices:
+            choice = django_filters.ChoiceFilter(
+                choices=field.choices, label=label, empty_label="Any"
+            )
+            yield field.name, choice
+        elif field.is_relation and issubclass(field.related_model, Entity | Record):
+            yield field.name, django_filters.CharFilter(label=label, method=_names_record)
+
+
+def _names_record(rows: QuerySet, field: str, name: str) -> QuerySet:
+    target = rows.model._meta.get_field(field).related_model
+    named = models.Q(ref=normal_ref(name))
+    if target.known_as:
+        named |= models.Q(**{f"{target.known_as}__iexact": name})
+    return rows.filter(**{f"{field}__in": target.objects.filter(named).values("pk")})
+
+
+def _sort(sorts: dict[str, str]) -> Any:
+    columns = {name: column for column, name in sorts.items()}
+
+    def sort(rows: QuerySet, _: str, names: list[str]) -> QuerySet:
+        keys = [("-" if n[0] == "-" else "") + columns[n.lstrip("-")] for n in names if n]
+        return rows.order_by(*keys, "-id")
+
+    return sort

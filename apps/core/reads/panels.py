@@ -1,0 +1,32 @@
+"""Let an app add a section to any record's page, a lower app's included."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from apps.core.models import Entity
+
+Panel = Callable[[Any, Any], dict[str, Any] | None]
+_panels: dict[type[Entity], list[tuple[str, Panel]]] = defaultdict(list)
+
+
+def panel(model: type[Entity], template: str) -> Callable[[Panel], Panel]:
+    """Register `function(request, entity)`. It returns the context, or None to show nothing."""
+
+    def register(function: Panel) -> Panel:
+        _panels[model].append((template, function))
+        return function
+
+    return register
+
+
+def render_panels(request: HttpRequest, entity: Entity) -> list[str]:
+    contexts = ((template, build(request, entity)) for template, build in _panels[type(entity)])
+    return [
+        render_to_string(template, {"entity": entity, **context}, request)
+        for template, context in contexts
+        if context is not None
+    ]

@@ -1,0 +1,74 @@
+"""Put the matrix into Django's groups, and the software principals into the record."""
+
+import pgtrigger
+from django.apps import apps
+from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
+from django.db import connection
+
+from apps.core.acting import acting_as, flush_ledger, label_transaction
+from apps.core.charters import CHARTERS, GROUPS, SOFTWARE
+from apps.core.matrix import MATRIX
+from apps.core.models import Membership, Principal
+
+
+def group_permissions() -> set[tuple[str, str]]:
+    return {
+        (group, right.codename(label.partition(".")[2].lower()))
+        for label, rights in MATRIX.items()
+        for right in rights
+        for group in right.by.groups
+    }
+
+
+def install_groups() -> None:
+    permissions = {}
+    for label, rights in MATRIX.items():
+        model = apps.get_model(label)
+        for right in rights:
+            codename = right.codename(model._meta.model_name)
+            permissions[codename], _ = Permission.objects.get_or_create(
+                codename=codename,
+                content_type=ContentType.objects.get_for_model(model),
+                defaults={"name": f"Can {right.verb} {model._meta.verbose_name}"},
+            )
+    Group.objects.bulk_create([Group(name=name) for name in GROUPS], ignore_conflicts=True)
+    groups = Group.objects.in_bulk(field_name="name")
+    link = Group.permissions.through
+    link.objects.all().delete()
+    link.objects.bulk_create(
+        link(group=groups[group], permission=permissions[codename])
+        for group, codename in sorted(group_permissions())
+    )
+
+
+def install_software() -> None:
+    label_transaction("install", "command")
+    if not Principal.objects.exists():
+        _create_runtime()
+    with acting_as("runtime"):
+        for username in SOFTWARE:
+            _install(username)
+
+
+def _install(username: str) -> None:
+    name, charters = SOFTWARE[username]
+    principal, _ = Principal.objects.get_or_create(
+        username=username, kind=Principal.Kind.SOFTWARE, defaults={"name": name}
+    )
+    groups = {f"software:{name}", *(CHARTERS[charter].group for charter in charters)}
+    for group in Group.objects.filter(name__in=groups).order_by("name"):
+        Membership.objects.get_or_create(principal=principal, group=group)
+
+
+def _create_runtime() -> None:
+    """The first principal has nobody to vouch for it. It is stamped and ledgered all the same."""
+    checks = pgtrigger.registered("core.Principal:0_scope", "core.Membership:0_scope")
+    for model, trigger in checks:
+        trigger.disable(model)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT setval('mc_record_id', 1, false), set_config('mc.actor', '1', true)")
+    _install("runtime")
+    flush_ledger()
+    for model, trigger in checks:
+        trigger.enable(model)

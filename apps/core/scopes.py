@@ -1,0 +1,88 @@
+"""The vocabulary of the write-scope matrix."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from apps.core.charters import CHARTERS, HUMAN_ROLES
+
+
+@dataclass(frozen=True)
+class Who:
+    """Some groups, and the words a refusal uses for their members."""
+
+    words: str
+    groups: tuple[str, ...]
+
+    def __or__(self, other: "Who") -> "Who":
+        return Who(f"{self.words} or {other.words}", (*self.groups, *other.groups))
+
+
+def holders(words: str, *names: str) -> Who:
+    return Who(words, tuple(CHARTERS[name].group for name in names))
+
+
+def department(words: str, name: str) -> Who:
+    held = [c for c in CHARTERS.values() if c.department == name and not c.by_software]
+    return Who(words, tuple(charter.group for charter in held))
+
+
+PEOPLE = Who("a person", tuple(f"role:{role}" for role in HUMAN_ROLES))
+CHARTERED = Who("an agent", tuple(c.group for c in CHARTERS.values() if not c.by_software))
+
+
+@dataclass(frozen=True)
+class Right:
+    """One way to write one model. Every condition in it must hold."""
+
+    verb: str
+    by: Who
+    operation: str = ""
+    """INSERT, UPDATE or DELETE. Blank for a request that software carries out."""
+    columns: tuple[str, ...] = ()
+    grant: str = ""
+    """The object permission that the writer must hold on the row."""
+    own: str = ""
+    """The column that must name the writer."""
+    during: dict[str, tuple[Any, ...]] = field(default_factory=dict)
+    """The values that columns must have before the write."""
+
+    def codename(self, model_name: str) -> str:
+        return f"{self.verb}_{model_name}"
+
+    @property
+    def who(self) -> str:
+        if self.grant:
+            return f"its {self.grant}, as {self.by.words}"
+        return f"{self.by.words}, for themselves" if self.own else self.by.words
+
+    @property
+    def when(self) -> str:
+        return " and ".join(
+            f"its {column.replace('_', ' ')} is {' or '.join(str(v or 'not set') for v in values)}"
+            for column, values in self.during.items()
+        )
+
+    def who_sentence(self, noun: str) -> str:
+        return f"To {self._doing(noun)} you must be {self.who}."
+
+    def when_sentence(self, noun: str) -> str:
+        return f"You can {self._doing(noun)} only while {self.when}."
+
+    def _doing(self, noun: str) -> str:
+        return f"{self.verb.replace('_', ' ')} {'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def create(by: Who) -> Right:
+    return Right("add", by, "INSERT")
+
+
+def change(verb: str, columns: str, by: Who, **conditions: Any) -> Right:
+    return Right(verb, by, "UPDATE", tuple(columns.split()), **conditions)
+
+
+def remove(by: Who) -> Right:
+    return Right("remove", by, "DELETE")
+
+
+def ask(verb: str, by: Who, **conditions: Any) -> Right:
+    return Right(verb, by, **conditions)

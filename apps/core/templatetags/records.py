@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString
+
+from apps.core.reads import cells
+from apps.core.writes.actions import ACTIONS
+
+register = template.Library()
+for shown in (cells.prose, cells.badge, cells.link, cells.ref_link, cells.moment, cells.plain):
+    register.filter(shown.__name__, shown)
+register.filter("number", cells.number)
+
+
+@register.filter
+def field(row: Any, name: str) -> SafeString:
+    return cells.cell(row, row._meta.get_field(name), in_full=True)
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{cells.number(share * 100, 0)}%"
+
+
+@register.inclusion_tag("core/button.html", takes_context=True)
+def button(context: Any, name: str, subject: Any = None, style: str = "") -> dict[str, Any]:
+    """A button for an action, shown only to those who would not be refused."""
+    action, user = ACTIONS[name], context["request"].user
+    offered = action.is_offered(user, subject) if subject else action.within_reach_of(user)
+    return {"action": action if offered else None, "subject": subject, "style": style}
+
+
+@register.inclusion_tag("core/action_form.html", takes_context=True)
+def action_form(context: Any, name: str, subject: Any) -> dict[str, Any]:
+    """An action's whole form, in place."""
+    from apps.core.pages.actions import blank_form
+
+    action, request = ACTIONS[name], context["request"]
+    if not action.is_offered(request.user, subject):
+        return {}
+    return {**blank_form(action, request.user, subject.ref), "csrf_token": context["csrf_token"]}

@@ -1,0 +1,218 @@
+"""Declare a write once. Its form, its buttons and its scope check all come from here."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_type_hints
+
+import pydantic
+from django.apps import apps
+from django.db import IntegrityError, connection, transaction
+
+from apps.core.acting import acting_as, flush_ledger, label_transaction, software
+from apps.core.matrix import MATRIX
+from apps.core.models import Entity, Principal, Record, Refusal
+from apps.core.refusals import Invalid, Refused, from_database
+from apps.core.scopes import Right
+from apps.core.writes.inputs import Input
+
+
+@dataclass(frozen=True)
+class Outcome:
+    record: Entity
+    # Shown once, by label, and never stored.
+    secrets: dict[str, str] = field(default_factory=dict)
+
+
+ACTIONS: dict[str, "Action"] = {}
+_reactions: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
+
+
+@dataclass(frozen=True)
+class Action:
+    function: Callable[[Principal, Any], Entity | Outcome]
+    label: str
+    needs: str
+    on: str
+    offered: Callable[[Principal, Any], bool] | None
+
+    do_not_call_in_templates = True
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((inspect.getdoc(self.function) or "").split())
+
+    @property
+    def url(self) -> str:
+        return f"/do/{self.name}/"
+
+    @cached_property
+    def input(self) -> type[Input]:
+        return get_type_hints(self.function)["data"]
+
+    @cached_property
+    def scope(self) -> tuple[Any, Right]:
+        """The model and the matrix's right that `needs` names."""
+        label, _, verb = self.needs.rpartition(":")
+        return apps.get_model(label), next(r for r in MATRIX[label] if r.verb == verb)
+
+    @property
+    def codename(self) -> str:
+        model, right = self.scope
+        return right.codename(model._meta.model_name)
+
+    def within_reach_of(self, actor: Principal) -> bool:
+        return self.codename in actor.rights
+
+    def is_offered(self, actor: Principal, subject: Entity) -> bool:
+        """Whether to show this action on the subject's page."""
+        if not (self.on and self.within_reach_of(actor)):
+            return False
+        if self.input.model_fields[self.on].annotation not in (type(subject), Record):
+            return False
+        if self._refusal_on(actor, subject):
+            return False
+        return self.offered is None or self.offered(actor, subject)
+
+    def __call__(self, actor: Principal | str, /, **data: Any) -> Any:
+        """Perform it from a command or a job, and return its record."""
+        principal = software(actor) if isinstance(actor, str) else actor
+        return self.perform(principal, _as_sent(data), "command").record
+
+    def as_step(self, actor: Principal, /, **data: Any) -> Any:
+        """Do it as one step of the action that is under way, and return its record."""
+        return self._run(actor, validate(self.input, _as_sent(data), actor)).record
+
+    def perform(self, actor: Principal, values: Any, credential: str) -> Outcome:
+        """The one way in, for every door: one action in one transaction."""
+        try:
+            self.check_reach(actor)
+            return self._commit(actor, values, credential)
+        except Invalid:
+            raise
+        except Refused as refusal:
+            record_refusal(actor, self.name, credential, refusal)
+            raise
+
+    def check_reach(self, actor: Principal) -> None:
+        if not actor.is_active:
+            raise Refused(
+                "INACTIVE_PRINCIPAL",
+                "writer_is_active",
+                "Only an active principal can write. An operator or the board can activate you.",
+            )
+        if not self.within_reach_of(actor):
+            raise self._out_of_scope()
+
+    def _commit(self, actor: Principal, values: Any, credential: str) -> Outcome:
+        nested = connection.in_atomic_block
+        try:
+            with transaction.atomic():
+                data = validate(self.input, values, actor)
+                if self.on and (refusal := self._refusal_on(actor, getattr(data, self.on))):
+                    raise refusal
+                label_transaction(self.name, credential)
+                outcome = self._run(actor, data)
+                if nested:
+                    flush_ledger()
+        except IntegrityError as error:
+            raise from_database(error) or error from error
+        return outcome
+
+    def _run(self, actor: Principal, data: Any) -> Outcome:
+        with acting_as(actor):
+            done = self.function(actor, data)
+            outcome = done if isinstance(done, Outcome) else Outcome(done)
+            for reaction in _reactions[self.name]:
+                with acting_as("runtime"):
+                    reaction(outcome.record)
+        return outcome
+
+    def _refusal_on(self, actor: Principal, subject: Any) -> Refused | None:
+        """The matrix's conditions on one record, as the scope trigger will test them."""
+        model, right = self.scope
+        if not isinstance(subject, model):
+            return None
+        if right.grant and not actor.has_perm(right.grant, subject):
+            return self._out_of_scope()
+        if right.own and getattr(subject, right.own) != actor.pk:
+            return self._out_of_scope()
+        if any(getattr(subject, column) not in values for column, values in right.during.items()):
+            noun = model._meta.verbose_name
+            return Refused("WRONG_STATE", self.codename, right.when_sentence(noun))
+        return None
+
+    def _out_of_scope(self) -> Refused:
+        model, right = self.scope
+        return Refused("OUT_OF_SCOPE", self.codename, right.who_sentence(model._meta.verbose_name))
+
+
+def action(
+    label: str,
+    *,
+    needs: str,
+    on: str = "",
+    offered: Callable[[Principal, Any], bool] | None = None,
+) -> Callable[[Callable[[Principal, Any], Entity | Outcome]], Action]:
+    """Declare `function(actor, data)` as an action. The type of `data` is its input.
+
+    `needs` names a right in the matrix, as `app.Model:verb`. `on` names the input whose page
+    gets a button for it, and `offered` hides that button where a rule would refuse it.
+    """
+
+    def declare(function: Callable[[Principal, Any], Entity | Outcome]) -> Action:
+        declared = ACTIONS[function.__name__] = Action(function, label, needs, on, offered)
+        return declared
+
+    return declare
+
+
+def after(*actions: Action) -> Callable[[Callable[[Any], None]], Callable[[Any], None]]:
+    """Have the runtime react to an action's record, in the action's transaction."""
+
+    def register(reaction: Callable[[Any], None]) -> Callable[[Any], None]:
+        for each in actions:
+            _reactions[each.name].append(reaction)
+        return reaction
+
+    return register
+
+
+def validate(shape: type[Input], values: Any, actor: Principal) -> Any:
+    try:
+        return shape.model_validate(values, context={"actor": actor})
+    except pydantic.ValidationError as error:
+        problems = {
+            ".".join(map(str, each["loc"])) or "input": each["msg"].removeprefix("Value error, ")
+            for each in error.errors(include_input=False)[:20]
+        }
+        raise Invalid({field: f"{text.rstrip('.')}." for field, text in problems.items()}) from None
+
+
+def record_refusal(actor: Principal, action_name: str, credential: str, refusal: Refused) -> None:
+    nested = connection.in_atomic_block
+    with transaction.atomic(), acting_as("runtime"):
+        label_transaction(action_name, credential)
+        Refusal.objects.create(
+            principal=actor,
+            action=action_name,
+            code=refusal.code,
+            rule=refusal.rule,
+            message=refusal.message,
+        )
+        if nested:
+            flush_ledger()
+
+
+def _as_sent(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _as_sent(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_as_sent(each) for each in value]
+    return value.ref if isinstance(value, Entity | Record) else value

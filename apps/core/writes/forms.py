@@ -1,0 +1,148 @@
+"""Turn an action's input into a Django form. The form shapes the values; the input judges them."""
+
+from collections.abc import Callable
+from datetime import date
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from django import forms
+from django.utils.text import capfirst
+from pydantic import TypeAdapter
+from pydantic.fields import FieldInfo
+
+from apps.core.models import Principal, Record
+from apps.core.models.records import Referable
+from apps.core.refusals import Refused
+from apps.core.writes.inputs import LONGEST_LINE, File, Input
+
+
+class Menu:
+    """Marks a record input whose menu should offer only some of the visible records."""
+
+    def __init__(self, **lookups: Any) -> None:
+        self.lookups = lookups
+
+
+class Picker(forms.TextInput):
+    """Suggests records as their name is typed."""
+
+    template_name = "core/widgets/picker.html"
+
+
+class Pickers(Picker):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [value for value in data.getlist(name) if value.strip()]
+
+    def format_value(self, value: Any) -> Any:
+        return [*(value or []), ""]
+
+
+class Lines(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def clean(self, value: Any) -> list[str]:
+        return [line for line in super().clean(value).splitlines() if line.strip()]
+
+
+class Upload(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> dict[str, Any] | None:
+        file = super().clean(data, initial)
+        return {"name": file.name, "content": file.read()} if file else None
+
+
+def _text(schema: dict[str, Any], **options: Any) -> forms.Field:
+    if schema.get("format") == "password":
+        return forms.CharField(widget=forms.PasswordInput, strip=False, **options)
+    if schema.get("maxLength", 0) > LONGEST_LINE:
+        return forms.CharField(widget=forms.Textarea(attrs={"rows": 3}), **options)
+    return forms.CharField(**options)
+
+
+FIELDS: dict[Any, Callable[..., forms.Field]] = {
+    str: _text,
+    int: lambda _, **options: forms.IntegerField(**options),
+    float: lambda _, **options: forms.FloatField(**options),
+    bool: lambda _, **options: forms.BooleanField(**{**options, "required": False}),
+    date: lambda _, **options: forms.DateField(widget=forms.DateInput({"type": "date"}), **options),
+    list[str]: lambda _, **options: Lines(**options),
+    # Typed as text, which the input's own validator reads.
+    dict: lambda _, **options: forms.CharField(**options),
+    File: lambda _, **options: Upload(**options),
+}
+
+
+class ActionForm(forms.Form):
+    template_name = "core/form_fields.html"  # type: ignore[assignment]
+
+    def __init__(self, shape: type[Input], actor: Principal, *args: Any, **options: Any) -> None:
+        super().__init__(*args, label_suffix="", **options)
+        self.fields = {name: _field(name, info, actor) for name, info in shape.model_fields.items()}
+
+    def values(self) -> dict[str, Any]:
+        """What was filled in. A blank leaves the input's default in place."""
+        return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+
+    def show(self, refusal: Refused) -> None:
+        for path, problem in refusal.fields.items():
+            name = path.partition(".")[0]
+            self.add_error(name if name in self.fields else None, problem)
+        if not refusal.fields:
+            self.add_error(None, refusal.message)
+
+
+def _field(name: str, info: FieldInfo, actor: Principal) -> forms.Field:
+    default = None if info.is_required() else info.get_default(call_default_factory=True)
+    options: dict[str, Any] = {
+        "label": info.title or capfirst(name.replace("_", " ")),
+        "help_text": " ".join((info.description or "").split()),
+        "required": info.is_required(),
+        "initial": default or None,
+    }
+    kind, notes = _unwrap(info.annotation)
+    many = get_origin(kind) is list
+    item = _unwrap(get_args(kind)[0])[0] if many else kind
+    if get_origin(item) is Literal:
+        return _choice(
+            [(v, capfirst(v.replace("_", " ").lower())) for v in get_args(item)], many, options
+        )
+    if isinstance(item, type) and issubclass(item, Enum):
+        return _choice(item.choices, many, options)  # type: ignore[attr-defined]
+    if isinstance(item, type) and issubclass(item, Referable):
+        menu = next((note for note in [*info.metadata, *notes] if isinstance(note, Menu)), Menu())
+        return _record(item, menu, many, actor, options)
+    schema = TypeAdapter(info.rebuild_annotation()).json_schema() if kind is str else {}
+    schema = schema.get("anyOf", [schema])[0]
+    return FIELDS[list[str] if many else get_origin(kind) or kind](schema, **options)
+
+
+def _unwrap(annotation: Any) -> tuple[Any, list[Any]]:
+    """The plain type under `Annotated` and `| None`, and the notes that were on it."""
+    if get_origin(annotation) in (Union, UnionType):
+        return _unwrap(next(each for each in get_args(annotation) if each is not NoneType))
+    if get_origin(annotation) is Annotated:
+        kind, *notes = get_args(annotation)
+        return _unwrap(kind)[0], notes
+    return annotation, []
+
+
+def _choice(choices: list[tuple[str, str]], many: bool, options: dict[str, Any]) -> forms.Field:
+    if many:
+        boxes = forms.CheckboxSelectMultiple({"class": "choices"})
+        return forms.MultipleChoiceField(choices=choices, widget=boxes, **options)
+    if len(choices) <= 3 and (options["required"] or options["initial"]):
+        radios = forms.RadioSelect({"class": "choices"})
+        return forms.ChoiceField(choices=choices, widget=radios, **options)
+    return forms.ChoiceField(choices=[("", "Choose…"), *choices], **options)
+
+
+def _record(
+    model: Any, menu: Menu, many: bool, actor: Principal, options: dict[str, Any]
+) -> forms.Field:
+    if model.known_as:
+        rows = model.visible_to(actor).filter(**menu.lookups).distinct().order_by("id")
+        return _choice([(row.ref, str(row)) for row in rows], many, options)
+    kind = "" if model is Record else model._meta.label_lower
+    return forms.Field(
+        widget=(Pickers if many else Picker)({"kind": kind, "many": many}), **options
+    )

@@ -1,0 +1,79 @@
+"""The types that an action's input is made of. Forms and JSON schemas both derive from them."""
+
+import binascii
+from base64 import b64decode
+from typing import Annotated, Any
+
+from django.conf import settings
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import StringConstraints as Text
+
+LONGEST_LINE, LONGEST_PROSE = 300, 20_000
+
+
+class Input(BaseModel):
+    """A field's docstring is its help in the form and its description in the schema."""
+
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+    @classmethod
+    def current(cls, subject: Any) -> dict[str, Any]:
+        """The values that a form on the subject's page starts from."""
+        return {}
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("Text cannot contain a NUL character")
+    return text
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _decoded(content: Any) -> Any:
+    if isinstance(content, str):
+        try:
+            content = b64decode(content, validate=True)
+        except binascii.Error as error:
+            raise ValueError("The content must be base64") from error
+    if isinstance(content, bytes) and len(content) > settings.MAX_UPLOAD_BYTES:
+        raise ValueError(f"A file can be at most {settings.MAX_UPLOAD_BYTES // 2**20} MB")
+    return content
+
+
+Line = Annotated[
+    str,
+    Text(strip_whitespace=True, min_length=1, max_length=LONGEST_LINE),
+    AfterValidator(_storable),
+    AfterValidator(_one_line),
+]
+Prose = Annotated[
+    str,
+    Text(strip_whitespace=True, min_length=1, max_length=LONGEST_PROSE),
+    AfterValidator(_storable),
+]
+Password = Annotated[
+    str,
+    Text(min_length=1, max_length=200),
+    AfterValidator(_storable),
+    WithJsonSchema({"type": "string", "format": "password", "minLength": 1, "maxLength": 200}),
+]
+# Strict, so that `true` is not taken for 1, nor "yes" for true.
+Number = Annotated[float, Field(strict=True)]
+Count = Annotated[int, Field(strict=True, ge=0, le=10**9)]
+Flag = Annotated[bool, Field(strict=True)]
+
+
+class File(Input):
+    name: Line
+    content: Annotated[
+        bytes,
+        BeforeValidator(_decoded),
+        WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
+        Field(repr=False),
+    ]
+    """The file's bytes, in base64."""

@@ -1,0 +1,3 @@
+from apps.org.actions import board, desks, staffing
+
+__all__ = ["board", "desks", "staffing"]

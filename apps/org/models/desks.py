@@ -1,0 +1,163 @@
+from dataclasses import dataclass
+
+from django.db import models
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
+
+from apps.core.database.rules import (
+    INSERT,
+    UPDATE,
+    Lifecycle,
+    Rule,
+    check,
+    lock_row,
+    unique,
+    written_with,
+)
+from apps.core.models import Entity, Part, Principal
+from apps.core.models.fields import choices
+from apps.org.models.changes import OrgChange
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that an active desk must have. The trigger and the readiness list share its SQL."""
+
+    name: str
+    sql: str
+    remedy: str
+
+
+NEEDS: list[Need] = []
+
+
+def active_desk_needs(name: str, sql: str, remedy: str) -> Rule:
+    """`sql` is a condition on the row of org_deskplan."""
+    NEEDS.append(Need(name, sql, remedy))
+    return Rule(
+        f"open_desk_has_{name.replace(' ', '_')}",
+        on=INSERT | UPDATE,
+        only_if="NEW.status = 'ACTIVE'",
+        require=f"SELECT {sql} FROM org_deskplan WHERE id = NEW.plan_id",
+        code="DESK_NOT_READY",
+        message=f"The desk has no {name}. {remedy}",
+    )
+
+
+class Desk(Entity):
+    Code = choices("Code", "EQUITIES COMMODITIES FUTURES OPTIONS FX CRYPTO MEMECOIN")
+    Status = choices("Status", "PROPOSED OPENING ACTIVE")
+
+    code = models.TextField(choices=Code, unique=True)
+    name = models.TextField()
+    instruments = models.TextField()
+    calendar = models.TextField()
+    status = models.TextField(choices=Status, default=Status.PROPOSED)
+    plan = models.OneToOneField("DeskPlan", models.PROTECT, null=True, related_name="+")
+    opened_at = models.DateTimeField("opened", null=True)
+
+    prefix, title_sql, known_as = "DSK", "name || ' desk'", "code"
+
+    class Meta:
+        triggers = [
+            Lifecycle("status", "PROPOSED", {"PROPOSED": "OPENING", "OPENING": "ACTIVE"}),
+            Rule(
+                "desk_opens_by_board_decision",
+                on=INSERT | UPDATE,
+                only_if="NEW.status <> 'PROPOSED' OR NEW.plan_id IS NOT NULL",
+                require="""SELECT c.kind = 'OPEN_DESK' AND c.status IN ('APPROVED', 'APPLIED')
+                    FROM org_deskplan p JOIN org_orgchange c ON c.id = p.change_id
+                    WHERE p.id = NEW.plan_id AND p.desk_id = NEW.id""",
+                code="NOT_DECIDED",
+                message="A desk opens on a plan for that desk which the board has approved.",
+            ),
+            active_desk_needs(
+                "engine",
+                "org_deskplan.engine_id IN (SELECT mc_members('software:Engine'))",
+                "Propose a plan that names an active engine.",
+            ),
+            active_desk_needs(
+                "staff",
+                """EXISTS (SELECT FROM org_deskstaff s
+                    JOIN core_principal p ON p.id = s.member_id AND p.is_active
+                    JOIN core_membership m ON m.principal_id = p.id
+                    JOIN auth_group g ON g.id = m.group_id AND g.name ^@ 'charter:'
+                    WHERE s.plan_id = org_deskplan.id)""",
+                "Its plan must name an active agent, or a person who holds a charter.",
+            ),
+            active_desk_needs(
+                "risk limits",
+                "org_deskplan.max_gross_exposure IS NOT NULL "
+                "AND org_deskplan.max_drawdown IS NOT NULL",
+                "Propose a plan with a gross exposure limit and a drawdown limit.",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def waits_for(self) -> str:
+        if self.status != self.Status.OPENING or not self.plan:
+            return ""
+        return "its " + " and ".join(need.name for need, met in self.plan.readiness() if not met)
+
+
+class DeskPlan(Entity):
+    """The terms that the board votes on. The desk then works under exactly these."""
+
+    change = models.OneToOneField(OrgChange, models.PROTECT, related_name="desk_plan")
+    desk = models.ForeignKey(Desk, models.PROTECT, related_name="plans")
+    engine = models.ForeignKey(Principal, models.PROTECT, related_name="+")
+    cost_bps = models.FloatField("cost per trade, bps")
+    max_gross_exposure = models.FloatField("gross exposure limit", null=True)
+    max_drawdown = models.FloatField("drawdown limit", null=True)
+
+    prefix = "PLN"
+    title_sql = "'Plan for the ' || (SELECT name FROM org_desk d WHERE d.id = desk_id) || ' desk'"
+
+    class Meta:
+        verbose_name = "desk plan"
+        constraints = [
+            check("trading_has_a_cost", Q(cost_bps__gt=0), "Trading must cost something."),
+            check(
+                "limits_are_in_range",
+                Q(max_gross_exposure__gt=0, max_drawdown__gt=0, max_drawdown__lte=1),
+                "Limits are above zero, and a drawdown limit is at most 1.",
+            ),
+        ]
+        triggers = [
+            written_with("change", "org_orgchange"),
+            Rule(
+                "one_opening_at_a_time",
+                first=lock_row("org_desk", "NEW.desk_id"),
+                require="""(SELECT status <> 'ACTIVE' FROM org_desk WHERE id = NEW.desk_id)
+                    AND NOT EXISTS (
+                        SELECT FROM org_deskplan p JOIN org_orgchange c ON c.id = p.change_id
+                        WHERE p.desk_id = NEW.desk_id AND c.status = 'PROPOSED')""",
+                code="ALREADY_PROPOSED",
+                message="This desk is open already, or its opening is before the board.",
+            ),
+        ]
+
+    def readiness(self) -> list[tuple[Need, bool]]:
+        tests = [RawSQL(need.sql, [], models.BooleanField()) for need in NEEDS]
+        met = DeskPlan.objects.values_list(*tests).get(pk=self.pk)
+        return sorted(zip(NEEDS, map(bool, met), strict=True), key=lambda pair: pair[0].name)
+
+    def show_max_gross_exposure(self) -> str:
+        return f"{self.max_gross_exposure:g}× equity"
+
+    def show_max_drawdown(self) -> str:
+        return f"{(self.max_drawdown or 0) * 100:g}%"
+
+
+class DeskStaff(Part):
+    plan = models.ForeignKey(DeskPlan, models.PROTECT, related_name="staff")
+    member = models.ForeignKey(Principal, models.PROTECT, related_name="+")
+
+    part_of = "plan"
+
+    class Meta:
+        verbose_name, verbose_name_plural = "staff member", "staff"
+        constraints = [unique("staffed_once", "plan member", "They are named already.")]
+        triggers = [written_with("plan", "org_deskplan")]

@@ -1,0 +1,3 @@
+from apps.research.actions import data, designs, hypotheses, runs
+
+__all__ = ["data", "designs", "hypotheses", "runs"]

@@ -1,0 +1,70 @@
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from apps.core.acting import software
+from apps.core.management.base import Command as BaseCommand
+from apps.org.models import Desk
+from apps.research.actions.data import default_name
+from apps.research.importer import import_prices
+from apps.research.prices import Unreadable
+from apps.research.prices.reader import Hints, read_files
+
+ENDINGS = {".csv", ".tsv", ".txt", ".gz"}
+
+
+class Command(BaseCommand):
+    help = "Import price files, or folders of them, as one dataset of a desk."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("--desk", required=True, help=", ".join(Desk.Code.values))
+        parser.add_argument("--dataset", help="its name; an existing one gets its next version")
+        parser.add_argument("--symbol", help="the name of a file's one series")
+        parser.add_argument("--dates", choices=["day-first", "month-first"])
+        parser.add_argument("--decimal", choices=["point", "comma"])
+        parser.add_argument("--dry-run", action="store_true", help="read it, but store nothing")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
+        desk = Desk.find(software("importer"), options["desk"])
+        if desk is None:
+            raise CommandError(f"--desk is one of {', '.join(Desk.Code.values)}.")
+        dates, decimal = (
+            options[name] and options[name].upper().replace("-", "_")
+            for name in ("dates", "decimal")
+        )
+        files = [(file.name, file.read_bytes()) for path in paths for file in _files(path)]
+        try:
+            prices = read_files(files, Hints(options["symbol"], dates, decimal))
+        except Unreadable as problem:
+            raise CommandError(problem) from problem
+        summary, result = prices.summary(), "Nothing was stored."
+        if not options["dry_run"]:
+            name = options["dataset"] or default_name(paths[0].resolve().name)
+            dataset, is_new = import_prices(desk, name, prices)
+            summary.update(
+                dataset=dataset.ref, warnings=dataset.warnings if is_new else prices.warnings
+            )
+            result = f"{'Stored as' if is_new else 'Nothing new for'} {dataset.ref} ({dataset})."
+        if options["json"]:
+            return self.stdout.write(json.dumps(summary))
+        self.stdout.write(
+            f"Read {summary['rows']:,} bars of {', '.join(summary['symbols'][:10])}, "
+            f"{summary['first']} to {summary['last']}. {result}"
+        )
+        for warning in summary["warnings"]:
+            self.stdout.write(warning)
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise CommandError(f"There is no {path}.")
+    if not path.is_dir():
+        return [path]
+    files = [f for f in sorted(path.iterdir()) if f.suffix.lower() in ENDINGS and f.name[0] != "."]
+    if not files:
+        raise CommandError(f"{path} holds no {', '.join(sorted(ENDINGS))} file.")
+    return files

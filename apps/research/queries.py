@@ -1,0 +1,37 @@
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from apps.core.models import Principal
+from apps.core.reads.inbox import waits
+from apps.research.actions.designs import submit_design
+from apps.research.actions.runs import retry_experiment
+from apps.research.models import Experiment, Hypothesis, Run
+from apps.research.models.hypotheses import DEAD
+from apps.research.models.runs import MOST_ATTEMPTS
+
+
+@waits(submit_design, "Submit a design, or shelve it")
+def drafts(author: Principal) -> QuerySet[Hypothesis]:
+    return Hypothesis.objects.filter(state=Hypothesis.State.DRAFT, created_by=author)
+
+
+@waits(retry_experiment, "Mend the fault, then retry")
+def abandoned_experiments(_: Principal) -> QuerySet[Experiment]:
+    failures = Run.objects.filter(status=Run.Status.INFRA_FAILURE).values("experiment")
+    exhausted = failures.annotate(runs=Count("id")).filter(runs__gte=MOST_ATTEMPTS)
+    retried = Experiment.objects.filter(
+        registration=OuterRef("registration"), pk__gt=OuterRef("pk")
+    )
+    return Experiment.objects.filter(~Exists(retried), pk__in=exhausted.values("experiment"))
+
+
+def with_verdicts(hypotheses: QuerySet[Hypothesis]) -> QuerySet[Hypothesis]:
+    return hypotheses.select_related("desk", "created_by", "verdict__effect").order_by("-id")
+
+
+def graveyard(reader: Principal) -> QuerySet[Hypothesis]:
+    return with_verdicts(Hypothesis.visible_to(reader).filter(state__in=DEAD))
+
+
+def counts_by_state(reader: Principal) -> dict[str, int]:
+    counts = {state: Count("id", filter=Q(state=state)) for state in Hypothesis.State.values}
+    return Hypothesis.visible_to(reader).aggregate(**counts)

@@ -1,0 +1,3 @@
+from company.cli import main
+
+main()

@@ -1,0 +1,110 @@
+"""The entry point: find a database for the command, then hand over to Django."""
+
+import io
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from company.errors import CannotStart
+from company.home import default_home, home
+
+WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check"}
+AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        # nohup ignores SIGHUP on purpose.
+        if stop != signal.SIGHUP or signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, _interrupt)
+    try:
+        _dispatch(sys.argv[1] if sys.argv[1:] else "help", sys.argv[2:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (CannotStart, OSError) as error:
+        sys.exit(str(error))
+
+
+def _interrupt(*_: object) -> None:
+    # Only the first signal interrupts: a second Ctrl-C must not cut the clean-up short.
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def _dispatch(name: str, arguments: list[str]) -> None:
+    if name == "test":
+        os.chdir(Path(__file__).parent.parent)
+        parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
+        os.execv(sys.executable, [sys.executable, "-m", "pytest", *parallel, *arguments])
+    if name == "demo" and not os.environ.get("MISSION_CONTROL_HOME"):
+        os.environ["MISSION_CONTROL_HOME"] = str(default_home("mission-control-demo"))
+    os.environ["DJANGO_SETTINGS_MODULE"] = "company.settings"
+
+    import psycopg
+    from django import db
+    from django.core.management import execute_from_command_line
+
+    command_line = ["mission-control", name, *arguments]
+    if name in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments):
+        return execute_from_command_line(command_line)
+    try:
+        with _database():
+            if name in AS_OWNER:
+                _become_owner()
+            else:
+                _bring_schema_up_to_date()
+            execute_from_command_line(command_line)
+    except (db.OperationalError, psycopg.OperationalError) as error:
+        raise CannotStart(f"The database (DATABASE_URL) cannot be used: {error}") from error
+
+
+@contextmanager
+def _database() -> Iterator[None]:
+    if os.environ.get("DATABASE_URL"):
+        yield
+        return
+    from company.postgres.cluster import OWNER, Cluster
+
+    with Cluster(home()).running() as cluster:
+        os.environ.update(DATABASE_URL=cluster.url(), DATABASE_OWNER_URL=cluster.url(OWNER))
+        yield
+
+
+def owner_url() -> str:
+    if url := os.environ.get("DATABASE_OWNER_URL"):
+        return url
+    raise CannotStart("This needs the database's owner. Set DATABASE_OWNER_URL.")
+
+
+def _become_owner() -> None:
+    import psycopg
+
+    with psycopg.connect(os.environ["DATABASE_URL"]) as connection:
+        os.environ["MISSION_CONTROL_APPLICATION_ROLE"] = connection.info.user
+    os.environ["DATABASE_URL"] = owner_url()
+
+
+def _bring_schema_up_to_date() -> None:
+    import django
+
+    django.setup()
+    from apps.core.database import schema
+
+    if schema.is_current():
+        return
+    if not os.environ.get("DATABASE_OWNER_URL"):
+        raise CannotStart(
+            "The database's schema is not this version's. "
+            "Run `migrate` with DATABASE_OWNER_URL set."
+        )
+    # A process of its own, so that this one never connects as the owner.
+    if subprocess.call([sys.executable, "-P", "-m", "company", "migrate", "--verbosity=0"]):
+        raise CannotStart("The database could not be migrated.")

@@ -1,0 +1,2 @@
+class CannotStart(Exception):
+    """Something about this machine or its settings needs a person. The text says what."""

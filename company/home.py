@@ -1,0 +1,46 @@
+"""The folder where a company keeps its state."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+from company.errors import CannotStart
+
+
+def default_home(name: str = "mission-control") -> Path:
+    if os.geteuid() == 0:
+        # PostgreSQL will not run as root, and its unprivileged user cannot enter /root.
+        return Path("/var/lib") / name
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / name
+
+
+def home() -> Path:
+    return Path(os.environ.get("MISSION_CONTROL_HOME") or default_home()).expanduser().resolve()
+
+
+def make_home(path: Path) -> None:
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotStart(
+            f"The home {path} cannot be made ({error.strerror}). "
+            "Set MISSION_CONTROL_HOME to a folder that you can write to."
+        ) from error
+
+
+def secret(folder: Path, name: str) -> str:
+    """A random value kept in a private file, made on first use."""
+    path = folder / name
+    if not path.exists():
+        make_home(folder)
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                # Unlike a rename, a link cannot replace what a rival command just wrote.
+                os.link(draft.name, path)
+            except FileExistsError:
+                return path.read_text()
+    return path.read_text()

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from apps.core.database import schema
+
+
+class Command(migrate.Command):
+    help = "Bring tables, rules, privileges and the roster up to date. Runs as the database owner."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with connection.cursor() as cursor:
+            # Held until the process ends, so two commands starting at once migrate in turn.
+            cursor.execute("SELECT pg_advisory_lock(hashtext('mission control: migrate'))")
+            cursor.execute(
+                "SELECT pg_has_role(%s, current_user, 'MEMBER')", [settings.APPLICATION_ROLE]
+            )
+            if cursor.fetchone()[0]:
+                raise CommandError(
+                    "DATABASE_URL logs in with the owner's powers, so no rule would bind it. "
+                    "Give the application a role of its own."
+                )
+        loader = MigrationLoader(connection)
+        if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+            raise CommandError("A newer Mission Control made this database. Upgrade to open it.")
+        super().handle(*args, **options)
+        if not (options["plan"] or options["check_unapplied"]):
+            schema.install(settings.APPLICATION_ROLE)

@@ -1,0 +1,92 @@
+"""Find PostgreSQL's programs, or install conda-forge's build of them."""
+
+import asyncio
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from company.errors import CannotStart
+
+OLDEST, NEWEST = 15, 18
+USUAL_PLACES = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql@*/bin",
+    "usr/local/opt/postgresql@*/bin",
+    "Applications/Postgres.app/Contents/Versions/*/bin",
+)
+
+
+def find(home: Path, major: int | None, user: dict) -> Path:
+    """The folder of programs for this major version, or for any supported one."""
+    wanted = range(major, major + 1) if major else range(OLDEST, NEWEST + 1)
+    for folder in _candidates(home):
+        if _major(folder, user) in wanted:
+            return folder
+    if chosen := os.environ.get("MISSION_CONTROL_POSTGRES_BIN"):
+        raise CannotStart(
+            f"MISSION_CONTROL_POSTGRES_BIN is {chosen}, which holds no PostgreSQL "
+            f"{major or f'{OLDEST} to {NEWEST}'} that can be run."
+        )
+    return _install(home, major or NEWEST)
+
+
+def _candidates(home: Path) -> Iterator[Path]:
+    if chosen := os.environ.get("MISSION_CONTROL_POSTGRES_BIN"):
+        yield Path(chosen)
+        return
+    yield from (done.parent / "bin" for done in home.glob("postgresql-*/complete"))
+    if on_path := shutil.which("postgres"):
+        yield Path(on_path).resolve().parent
+    for pattern in USUAL_PLACES:
+        yield from sorted(Path("/").glob(pattern), reverse=True)
+
+
+def _major(folder: Path, user: dict) -> int | None:
+    try:
+        said = subprocess.run(
+            [folder / "initdb", "--version"], capture_output=True, text=True, cwd="/", **user
+        )
+    except OSError:
+        return None
+    version = re.search(r"\(PostgreSQL\) (\d+)", said.stdout)
+    return int(version[1]) if version else None
+
+
+def _install(home: Path, major: int) -> Path:
+    prefix = home / f"postgresql-{major}"
+    print(f"Installing PostgreSQL {major} from conda-forge into {prefix} ...", file=sys.stderr)
+    # A process of its own, for the umask: as root, another user has to run these programs.
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", __name__, prefix, str(major)],
+        umask=0o022,
+        capture_output=True,
+        text=True,
+    )
+    if not (prefix / "complete").exists():
+        reason = (done.stderr.strip().splitlines() or ["no reason given"])[-1]
+        raise CannotStart(
+            f"PostgreSQL {major} is not installed, and conda-forge's build could not be fetched "
+            f"({reason}). Install PostgreSQL {major}, or set DATABASE_URL."
+        )
+    return prefix / "bin"
+
+
+async def _download(prefix: Path, major: str) -> None:
+    import rattler
+
+    packages = await rattler.solve(
+        ["conda-forge"],
+        [f"postgresql {major}.*"],
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    await rattler.install(packages, prefix, show_progress=False)
+    (prefix / "complete").touch()
+
+
+if __name__ == "__main__":
+    asyncio.run(_download(Path(sys.argv[1]), sys.argv[2]))

@@ -1,0 +1,175 @@
+import hashlib
+import os
+from datetime import timedelta
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import psycopg
+from csp.constants import NONE, SELF
+from psycopg.conninfo import conninfo_to_dict
+
+from company.errors import CannotStart
+from company.home import home, secret
+
+HOME = home()
+CHECKOUT = Path(__file__).resolve().parent.parent
+SECRET_KEY = os.environ.get("MISSION_CONTROL_SECRET_KEY") or secret(HOME, "secret-key")
+
+# `serve` notes where it listens, so that other commands print links that work.
+PUBLIC_URL_FILE = HOME / "public-url"
+PUBLIC_URL = (
+    os.environ.get("MISSION_CONTROL_PUBLIC_URL")
+    or (PUBLIC_URL_FILE.read_text() if PUBLIC_URL_FILE.exists() else "http://127.0.0.1:8000")
+).rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(PUBLIC_URL).hostname or ""]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+INSTALLED_APPS = [
+    "company",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "guardian",
+    "pgtrigger",
+    "procrastinate.contrib.django",
+    "template_partials",
+    "apps.core",
+    "apps.org",
+    "apps.research",
+    "apps.audit",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "apps.core.middleware.RequestHygieneMiddleware",
+    "apps.core.middleware.SignInRequiredMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "company.urls"
+WSGI_APPLICATION = "company.wsgi.application"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+try:
+    _login: dict[str, Any] = conninfo_to_dict(os.environ.get("DATABASE_URL", ""))
+except psycopg.ProgrammingError:
+    raise CannotStart("DATABASE_URL is not a PostgreSQL connection URL.") from None
+WEB_THREADS = 4
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": _login.pop("dbname", "mission_control"),
+        "OPTIONS": _login,
+        "CONN_HEALTH_CHECKS": True,
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Set only while `migrate` runs as the owner: the role to grant the application's privileges to.
+APPLICATION_ROLE = os.environ.get("MISSION_CONTROL_APPLICATION_ROLE", "")
+# `migrate` installs the triggers from the models, so each rule is written in one place.
+PGTRIGGER_MIGRATIONS = False
+PROCRASTINATE_AUTODISCOVER_MODULE_NAME = "jobs"
+
+AUTH_USER_MODEL = "core.Principal"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ANONYMOUS_USER_NAME = None
+GUARDIAN_MONKEY_PATCH_USER = GUARDIAN_MONKEY_PATCH_GROUP = False
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
+LOGIN_REDIRECT_URL = "overview"
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_LOCKOUT_TEMPLATE = "core/locked_out.html"
+AXES_USERNAME_CALLABLE = "apps.core.pages.sign_in.attempted_name"
+# By name, not address: behind a proxy everyone shares one address.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+
+# Browsers share cookies across ports, and the demo may run beside a real company.
+_company = hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"session-{_company}", f"csrf-{_company}"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+CSRF_COOKIE_HTTPONLY = True
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+MAX_UPLOAD_BYTES = 100 * 2**20
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [CHECKOUT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "company.navigation.frame",
+            ],
+            "builtins": [
+                "apps.core.templatetags.records",
+                "template_partials.templatetags.partials",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+STATIC_URL = "/static/"
+_plotly = Path(str(getattr(find_spec("plotly"), "origin", ""))).parent
+STATICFILES_DIRS: list[Any] = [("plotly", _plotly / "package_data")]
+if (CHECKOUT / "static").is_dir():  # A wheel carries it inside the company app.
+    STATICFILES_DIRS.append(CHECKOUT / "static")
+WHITENOISE_USE_FINDERS = True
+STORAGES = {
+    "default": {
+        "BACKEND": "apps.core.storage.DurableStorage",
+        "OPTIONS": {"location": HOME / "artifacts"},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    # A 4xx line would print its path, and the path of a sign-in link is a secret.
+    "loggers": {"django.request": {"level": "ERROR"}, "django.security.csrf": {"level": "ERROR"}},
+}

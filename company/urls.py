@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from company import overview
+
+urlpatterns = [
+    path("", overview.overview, name="overview"),
+    path("healthz", overview.healthz),
+    path("", include("apps.core.urls")),
+    path("", include("apps.org.pages")),
+    path("", include("apps.research.pages")),
+    path("", include("apps.audit.pages")),
+]

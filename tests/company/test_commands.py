@@ -1,0 +1,101 @@
+import signal
+import socket
+import uuid
+from urllib.request import urlopen
+
+import psutil
+import psycopg
+import pytest
+
+from apps.core.models import Event
+from apps.research.models import Hypothesis
+from tests.support import databases
+from tests.support.cast import fresh, registered
+from tests.support.processes import Commands, eventually
+
+
+def alive(processes):
+    return [p for p in processes if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_the_demo_starts_from_nothing_and_ctrl_c_leaves_no_process(scratch):
+    commands = Commands(MISSION_CONTROL_HOME=scratch / "home")
+    with commands.serving("demo") as server:
+        assert len(server.links) == 3
+        assert b"Sign in as Board member" in urlopen(server.links[0]).read()
+        assert commands.run("login_link", "viewer").startswith(server.url)
+        with psycopg.connect(commands.run("database_url").strip()) as connection:
+            assert connection.info.user == databases.APPLICATION
+        family = psutil.Process(server.process.pid).children(recursive=True)
+        assert any(process.name() == "postgres" for process in family)
+    assert server.process.returncode == 0
+    assert alive(family) == []
+
+
+@pytest.mark.company("demo")
+def test_the_demos_facts_were_all_computed_through_actions(db):
+    assert not Event.objects.filter(action="sql").exists()
+    writers = Event.objects.filter(kind="research.result.insert").values_list("actor__username")
+    assert {name for (name,) in writers} == {"engine", "custodian"}
+    assert {"REFUTED", "INCONCLUSIVE"} <= {*Hypothesis.objects.values_list("state", flat=True)}
+
+
+def test_the_demo_refuses_a_real_company(command):
+    assert "holds a real company" in command.run("demo", fails=True)
+
+
+def test_the_worker_runs_a_backtest_and_the_web_process_stays_light(live_server):
+    hypothesis = registered().hypothesis
+    eventually(lambda: fresh(hypothesis).verdict)
+    assert urlopen(f"{live_server.url}/healthz").status == 200
+    for child in psutil.Process(live_server.process.pid).children(recursive=True):
+        assert "DATABASE_OWNER_URL" not in child.environ()
+        if "company.web" in child.cmdline():
+            assert not any("numpy" in mapped.path for mapped in child.memory_maps())
+
+
+def test_children_do_not_outlive_a_killed_server(live_server):
+    family = psutil.Process(live_server.process.pid).children(recursive=True)
+    live_server.process.send_signal(signal.SIGKILL)
+    eventually(lambda: alive(family) == [])
+
+
+def test_a_port_in_use(command):
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:
+        said = command.run("serve", "--port", taken.getsockname()[1], fails=True)
+    assert "Choose another with --port" in said
+
+
+def test_it_will_not_serve_without_its_triggers_until_migrate_restores_them(command, owner):
+    owner("ALTER TABLE research_result DISABLE TRIGGER USER")
+    assert "on research_result is missing or disabled" in command.run("serve", fails=True)
+    command.run("migrate")
+    command.run("verify")
+
+
+def test_it_will_not_run_with_the_owners_login(db):
+    url = databases.environment(db)["DATABASE_OWNER_URL"]
+    commands = Commands(DATABASE_URL=url, DATABASE_OWNER_URL=url)
+    assert "act as the tables' owner" in commands.run("worker", fails=True)
+    assert "a role of its own" in commands.run("migrate", fails=True)
+
+
+def test_it_will_not_open_a_newer_versions_database(command, owner):
+    owner("INSERT INTO django_migrations (app, name, applied) VALUES ('core', '9999_next', now())")
+    assert "A newer Mission Control" in command.run("migrate", fails=True)
+
+
+def test_an_external_database_whose_owner_is_no_superuser():
+    name = f"external_{uuid.uuid4().hex}"
+    databases.administer(
+        f"CREATE ROLE {name} LOGIN PASSWORD 'secret'", f"CREATE DATABASE {name} OWNER {name}"
+    )
+    url = databases.cluster.url(databases.APPLICATION, name)
+    assert "DATABASE_OWNER_URL" in Commands(DATABASE_URL=url).run("verify", fails=True)
+    owner_url = f"postgresql://{name}:secret@{url.partition('@')[2]}"
+    assert "consistent" in Commands(DATABASE_URL=url, DATABASE_OWNER_URL=owner_url).run("verify")
+
+
+@pytest.mark.parametrize("url", ["nonsense", "postgresql:///nothing?host=/nonexistent"])
+def test_a_bad_database_url_is_a_sentence(url):
+    assert "DATABASE_URL" in Commands(DATABASE_URL=url).run("verify", fails=True)

@@ -1,0 +1,91 @@
+"""Every test gets a database of its own, as the application's role, and really commits."""
+
+import shutil
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.test import Client
+
+from tests.support import databases, processes
+from tests.support.sql import Sql
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        stack = ExitStack()
+        config.add_cleanup(stack.close)
+        stack.callback(shutil.rmtree, settings.HOME)
+        stack.enter_context(databases.cluster.running())
+        databases.prepare()
+
+
+@pytest.fixture
+def template(request):
+    """`cast`, unless the test is marked with another: `empty` or `demo`."""
+    marker = request.node.get_closest_marker("company")
+    return marker.args[0] if marker else "cast"
+
+
+@pytest.fixture
+def db(template, django_db_blocker):
+    with django_db_blocker.unblock(), databases.clone(template) as name:
+        yield name
+
+
+@pytest.fixture
+def transactional_db(db):
+    return db
+
+
+@pytest.fixture
+def connect(db):
+    """Opens raw connections, as the application's role unless told otherwise."""
+    with ExitStack() as stack:
+        yield lambda role=databases.APPLICATION: stack.enter_context(Sql.open(role, db))
+
+
+@pytest.fixture
+def sql(connect):
+    return connect()
+
+
+@pytest.fixture
+def owner(connect):
+    return connect(databases.OWNER)
+
+
+@pytest.fixture
+def browse(db):
+    """A client that is signed in as the named person."""
+    from tests.support.cast import who
+
+    def signed_in(username):
+        client = Client()
+        client.force_login(who(username), "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return signed_in
+
+
+@pytest.fixture
+def command(db):
+    """Runs `manage.py` in a process of its own, on this test's database."""
+    return processes.Commands(**databases.environment(db))
+
+
+@pytest.fixture
+def live_server(command):
+    """The real `serve`, with its web server and worker."""
+    with command.serving("serve") as server:
+        yield server
+
+
+@pytest.fixture
+def scratch():
+    """Unlike tmp_path, a folder that PostgreSQL's own user can reach when tests run as root."""
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder).chmod(0o711)
+        yield Path(folder)

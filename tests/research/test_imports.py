@@ -1,0 +1,82 @@
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from apps.core.jobs import work
+from apps.research.models import Dataset, PriceUpload
+from tests.support import markets
+from tests.support.cast import judged, prices
+
+
+def upload(client, content, **more):
+    file = SimpleUploadedFile("mine.csv", content)
+    assert (
+        client.post("/do/upload_prices/", {"desk": "DSK-0001", "file": file, **more}).status_code
+        == 302
+    )
+    work(wait=False)
+    return PriceUpload.objects.latest("id")
+
+
+def test_the_first_import_splits_forty_twenty_forty(db):
+    covered = Dataset.objects.get(name="noise").coverage["NOISE"]
+    assert covered["bars"] == {"TRAIN": 600, "DEV": 300, "SEALED": 600}
+    assert 260 < covered["periods_per_year"] < 262
+
+
+def test_the_same_file_again_adds_nothing(db):
+    assert prices("Noise", markets.closes()).version == 2  # Another file name is another symbol.
+    assert prices("Noise", markets.closes()).version == 2
+
+
+def test_newer_bars_make_a_version_with_the_same_window(db):
+    first, longer = Dataset.objects.get(name="noise"), prices("noise", markets.closes(3000)[1500:])
+    assert (longer.version, longer.rows, longer.window) == (2, 3000, first.window)
+    assert longer.open_bars == first.open_bars
+
+
+def test_renaming_rescaling_or_extending_prices_does_not_unseal_them(db, sql):
+    first = Dataset.objects.get(name="edge")
+    disguised = prices("other", markets.closes(4000, seed=2, momentum=0.5) * 7)
+    assert disguised.window == first.window
+    assert prices("unrelated", markets.closes(seed=6)).window != first.window
+    assert [judged(dataset=name).sealed_query.number for name in ("edge", "other")] == [1, 2]
+    with sql.refused("importer", "window_is_fixed_at_first_import"):
+        sql.copy(first, name="again", window_id=Dataset.objects.get(name="noise").window_id)
+
+
+def test_a_short_file_fixes_no_window_and_opens_no_bars(db):
+    short = prices("short", markets.closes(100, seed=7))
+    assert (short.window, short.open_bars) == (None, None)
+    assert prices("short", markets.closes(1000, seed=7)).coverage["SHORT"]["bars"]["SEALED"] == 400
+
+
+def test_an_upload_is_read_by_the_worker(browse):
+    done = upload(browse("board"), markets.csv(markets.closes(seed=7)))
+    assert (done.status, done.dataset.name, done.dataset.rows) == ("IMPORTED", "mine", 1500)
+    assert done.file.sealed
+
+
+def test_an_unreadable_upload_says_why_and_can_be_sent_again(browse):
+    client, content = browse("board"), b"date,close\n04/03/2024,1\n"
+    assert "cannot be told apart" in client.get(upload(client, content).get_absolute_url()).text
+    assert upload(client, content, dates="DAY_FIRST").dataset.first.month == 3
+
+
+def test_the_command_reports_in_json_and_a_dry_run_stores_nothing(command, tmp_path):
+    (tmp_path / "a.csv").write_text("date,close\n2024-03-12,1.5\n2024-03-13,.\n")
+    (tmp_path / "b.csv").write_text("date,close\n2024-03-14,2.5\n")
+    arguments = ["import_prices", tmp_path, "--desk", "fx", "--dataset", "pair", "--json"]
+    assert json.loads(command.run(*arguments, "--dry-run")) == {
+        "rows": 2,
+        "skipped": 1,
+        "symbols": ["A", "B"],
+        "first": "2024-03-12",
+        "last": "2024-03-14",
+        "first_close": 1.5,
+        "last_close": 2.5,
+        "warnings": ["Rows with no price, skipped: 1."],
+    }
+    assert not Dataset.objects.filter(name="pair").exists()
+    assert json.loads(command.run(*arguments))["dataset"] == Dataset.objects.get(name="pair").ref
+    assert "There is no" in command.run("import_prices", tmp_path / "c", "--desk", "FX", fails=True)

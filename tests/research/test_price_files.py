@@ -1,0 +1,110 @@
+import gzip
+
+import pytest
+
+from apps.research.prices import Unreadable, bars
+from apps.research.prices.reader import Hints, read_files
+
+# Each holds the same two closes: 1234.5 on 12 March 2024 and 1240.25 on the 13th.
+SHAPES = {
+    "plain": "date,close\n2024-03-12,1234.5\n2024-03-13,1240.25\n",
+    "any order and case": "CLOSE\tDate\n1240.25\t2024-03-13\n1234.5\t2024-03-12",
+    "spreadsheet": "\ufeffPrices, by date;\r\n;\r\nDate;Close\r\n12.03.2024;1.234,5\r\n\r\n13.03.2024;1.240,25\r\n",
+    "spreadsheet day counts": "date,close\n45363,1234.5\n45364,1240.25\n",
+    "yfinance": "Price,Close,Open\nTicker,A,A\nDate,,\n2024-03-12,1234.5,1\n2024-03-13,1240.25,1\n",
+    "adjusted": "Date,Close,Adj Close\n2024-03-12,2469,1234.5\n2024-03-13,2480.5,1240.25\n",
+    "investing": '"Date","Price","Vol."\n"03/13/2024","1,240.25","1.2K"\n"03/12/2024","1,234.50","-"\n',
+    "nasdaq": "Date, Close/Last, Volume\n03/13/2024, $1240.25, 5\n03/12/2024, $1234.50, 6\n",
+    "klines": "1710201600000,1,1,1,1234.5,1,0,0,0,0,0,0\n1710288000000000,1,1,1,1240.25,1,0,0,0,0,0,0\n",
+    "banner": "example.test\nunix,date,symbol,close,Volume A,Volume B\n"
+    "1710288000,2024-03-13 00:00:00,A/B,1240.25,1,2\n1710201600,2024-03-12 00:00:00,A/B,1234.5,1,2\n",
+    "metatrader": "<DATE>\t<CLOSE>\n2024.03.12\t1234.5\n2024.03.13\t1240.25\n",
+    "stooq": "<TICKER>,<DATE>,<TIME>,<CLOSE>\nA,20240312,000000,1234.5\nA,20240313,000000,1240.25\n",
+    "fred": "observation_date,OIL\n2024-03-11,.\n2024-03-12,1234.5\n2024-03-13,1240.25\n2024-03-14,\n",
+    "spelled months": 'date,close\n"Mar 12, 2024",1234.5\n13-Mar-24,1240.25\n',
+    "offsets": "date,close\n2024-03-11T19:00:00-05:00,1234.5\n2024-03-12T20:00:00-04:00,1240.25\n",
+    "unnamed index": ",close\n2024-03-12,1234.5\n2024-03-13,1240.25\n",
+    "repeat and note": "date,close\n2024-03-12,1234.5\n2024-03-12,1234.50\n2024-03-13,1240.25\nSource: us\n",
+}
+
+
+def read(text, **hints):
+    return read_files(
+        [("file.csv", text.encode() if isinstance(text, str) else text)], Hints(**hints)
+    )
+
+
+@pytest.mark.parametrize(
+    "text", [*SHAPES.values(), gzip.compress(SHAPES["plain"].encode())], ids=[*SHAPES, "gzip"]
+)
+def test_every_shape_gives_the_clean_files_result(text):
+    summary = read(text).summary()
+    found = [summary[key] for key in ("rows", "first", "last", "first_close", "last_close")]
+    assert found == [2, "2024-03-12", "2024-03-13", 1234.5, 1240.25]
+
+
+def test_gaps_and_repeats_are_counted():
+    assert read(SHAPES["fred"]).skipped == 2
+    assert read(SHAPES["repeat and note"]).skipped == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,aaa,bbb\n2024-03-12,1,2\n2024-03-13,3,4\n",
+        "date,ticker,close\n2024-03-12,aaa,1\n2024-03-12,bbb,2\n2024-03-13,aaa,3\n2024-03-13,bbb,4\n",
+        "Price,Close,Close\nTicker,AAA,BBB\nDate,,\n2024-03-12,1,2\n2024-03-13,3,4\n",
+    ],
+)
+def test_wide_and_long_files_hold_the_same_bars(text):
+    found = read(text).bars[["symbol", "close"]].to_numpy().tolist()
+    assert found == [["AAA", 1], ["AAA", 3], ["BBB", 2], ["BBB", 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "saying"),
+    [
+        (
+            "date,close\n2024-03-12,1\n2024-03-12,2\n",
+            "2024-03-12: file.csv line 2 and file.csv line 3",
+        ),
+        ("date,close\n04/03/2024,1\n05/03/2024,2\n", "--dates day-first"),
+        ("date,close\n13/03/2024,1\n03/14/2024,2\n", "Line 2 puts the day first"),
+        ("date,close\n24-03-04,1\n24-03-05,2\n", "four digits"),
+        ("date;close\n2024-03-12;1,234\n2024-03-13;1,240\n", "--decimal"),
+        ("date,close\n2024-03-12,1,234.5\n", "Line 2 has 3 cells"),
+        ("date,open,close\n2024-03-12,1,2\n2024-03-13,1", "Line 3 has 2 cells"),
+        ("date,close\n2024-03-12,1\n2024-03-13,abc\n", "Line 3: “abc” is not a number"),
+        ("date,close\n2024-03-12,1e999\n", "plausible"),
+        ("date,close\n2024-02-30,1\n", "Line 2: “2024-02-30” is not a date"),
+        ("date,close\n2024-03-12,1\ntoday,2\n", "is not a date"),
+        ("date,open,high\n2024-03-12,1,2\n", "closing price"),
+        ("date,close,Close\n2024-03-12,1,2\n", "Two columns"),
+        ("date,close\n", "no prices"),
+        ("", "No header"),
+        ("date,close\n2024-03-12,1\n".encode("utf-16"), "UTF-8"),
+        (gzip.compress(b"date,close\n" * 50)[:-12], "gzip"),
+    ],
+)
+def test_a_file_that_would_need_a_guess_names_the_cause(text, saying):
+    with pytest.raises(Unreadable, match=saying):
+        read(text)
+
+
+def test_a_hint_settles_an_ambiguous_file():
+    summary = read("date;close\n04/03/2024;1,234\n", dates="DAY_FIRST", decimal="COMMA").summary()
+    assert (summary["first"], summary["first_close"]) == ("2024-03-04", 1.234)
+    with pytest.raises(Unreadable, match="not a date"):
+        read("date,close\n13/03/2024,1\n", dates="MONTH_FIRST")
+
+
+def test_a_split_is_reported_and_never_repaired():
+    prices = read("date,close\n2024-03-12,400\n2024-03-13,101\n")
+    assert prices.bars["close"].tolist() == [400, 101]
+    assert "2024-03-13 as it would in a split" in prices.warnings[0]
+
+
+def test_stored_bars_come_back_exactly():
+    table = read("date,symbol,close\n2024-03-12 09:30:00.25,NA,0.1234567890123456789\n").bars
+    assert bars.load(bars.dump(table)).to_dict()["close"] == table.to_dict()["close"]
+    assert bars.dump(bars.load(bars.dump(table))) == bars.dump(table)

@@ -1,0 +1,92 @@
+"""The fixed cast, and short ways to set state through real actions."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from apps.core.actions.people import found_company, invite_person
+from apps.core.jobs import work
+from apps.core.models import Company, Principal
+from apps.core.refusals import Refused
+from apps.org.actions.board import cast_vote
+from apps.org.actions.desks import DEFAULT_LIMITS, propose_desk
+from apps.org.models import Desk
+from apps.research.actions.designs import submit_design
+from apps.research.actions.hypotheses import propose_hypothesis
+from apps.research.importer import import_prices
+from apps.research.prices.reader import Hints, read_files
+from company.actions import set_up_company
+from tests.support import markets
+
+PASSWORD = "correct horse battery"
+
+
+def build():
+    """board (also operator), auditor, viewer, the launch agents, and an active equities desk."""
+    found_company(
+        "runtime",
+        company="Test",
+        name="Board",
+        username="board",
+        password=PASSWORD,
+        repeat=PASSWORD,
+    )
+    invite("auditor", "auditor")
+    invite("viewer", "viewer")
+    prices("noise", markets.closes())
+    prices("edge", markets.closes(seed=2, momentum=0.5))
+    set_up_company(
+        who("board"), company=Company.objects.get(), desk="EQUITIES", take_charters=False
+    )
+
+
+def who(username):
+    return Principal.objects.get(username=username)
+
+
+def invite(username, *roles):
+    return invite_person(who("board"), name=username.title(), username=username, roles=list(roles))
+
+
+def prices(name, series, desk="EQUITIES"):
+    read = read_files([(f"{name}.csv", markets.csv(series))], Hints())
+    return import_prices(Desk.objects.get(code=desk), name, read)[0]
+
+
+def desk_proposal(by="cio", desk="FX", **changes):
+    terms = {"justification": "Why", "predicted_effect": "What", "staff": ["quant"]}
+    return propose_desk(who(by), desk=desk, **{**terms, **DEFAULT_LIMITS, **changes})
+
+
+def vote(member, change, choice="FOR", reason="Because"):
+    return cast_vote(who(member), meeting=change.meeting, choice=choice, reason=reason)
+
+
+def draft(by="quant", **changes):
+    terms = {"desk": "EQUITIES", "claim": "Prices trend", "rationale": "Slow news"}
+    return propose_hypothesis(who(by), **{**terms, **changes})
+
+
+def registered(hypothesis=None, **changes):
+    hypothesis = hypothesis or draft()
+    design = {"dataset": "noise", "signal": "close > lag(close, 1)", **changes}
+    submit_design(who(hypothesis.created_by.username), hypothesis=hypothesis, **design)
+    return hypothesis.registrations.latest("id")
+
+
+def judged(hypothesis=None, **changes):
+    registration = registered(hypothesis, **changes)
+    work(wait=False)
+    return type(registration).objects.get(pk=registration.pk)
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)
+
+
+@contextmanager
+def refused(code, saying=""):
+    with pytest.raises(Refused) as caught:
+        yield caught
+    assert caught.value.code == code, caught.value.message
+    assert saying in caught.value.message

@@ -1,0 +1,72 @@
+import fcntl
+import uuid
+from contextlib import contextmanager
+
+import psycopg
+from django.conf import settings
+from django.db import connection
+from django.utils.module_loading import import_string
+from psycopg.conninfo import conninfo_to_dict
+
+from company.postgres.cluster import APPLICATION, DATABASE, OWNER, Cluster
+from tests.support.processes import Commands
+
+cluster = Cluster(settings.HOME)
+BUILDERS = {"cast": "tests.support.cast.build", "demo": "company.demo.build"}
+
+
+def administer(*statements):
+    with psycopg.connect(cluster.url(OWNER, "postgres"), autocommit=True) as admin:
+        return [admin.execute(statement).rowcount for statement in statements]
+
+
+def environment(name):
+    return {
+        "DATABASE_URL": cluster.url(APPLICATION, name),
+        "DATABASE_OWNER_URL": cluster.url(OWNER, name),
+    }
+
+
+def prepare():
+    administer("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()")
+    Commands(**environment(DATABASE)).run("migrate")
+
+
+@contextmanager
+def clone(template):
+    name = f"test_{uuid.uuid4().hex}"
+    try:
+        with _copy(_template(template), name):
+            yield name
+    finally:
+        administer(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+def _template(name):
+    """Built on first use, by whichever test process gets there first."""
+    if name == "empty":
+        return DATABASE
+    with (settings.HOME / f"{name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if administer(f"SELECT FROM pg_database WHERE datname = 'built_{name}'") == [0]:
+            administer(f"DROP DATABASE IF EXISTS draft_{name}")
+            with _copy(DATABASE, f"draft_{name}"):
+                import_string(BUILDERS[name])()
+            administer(f"ALTER DATABASE draft_{name} RENAME TO built_{name}")
+    return f"built_{name}"
+
+
+@contextmanager
+def _copy(template, name):
+    # A copy does not inherit the privileges on the database itself.
+    administer(
+        f"CREATE DATABASE {name} TEMPLATE {template}",
+        f"REVOKE ALL ON DATABASE {name} FROM PUBLIC",
+        f"GRANT CONNECT ON DATABASE {name} TO {APPLICATION}",
+    )
+    login = conninfo_to_dict(cluster.url(APPLICATION, name))
+    connection.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
+    try:
+        yield
+    finally:
+        connection.close()

@@ -1,0 +1,87 @@
+"""Raw SQL, for trying to break rules from outside Django."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import psycopg
+import pytest
+from psycopg.types.json import Jsonb
+
+from tests.support.databases import OWNER, cluster
+from tests.support.processes import eventually
+
+
+class Sql:
+    def __init__(self, connection):
+        self.connection = connection
+
+    @classmethod
+    @contextmanager
+    def open(cls, role, database):
+        with psycopg.connect(cluster.url(role, database), autocommit=True) as connection:
+            yield cls(connection)
+
+    def __call__(self, statement, *values):
+        return self.connection.execute(statement, [*map(_plain, values)] or None)
+
+    def one(self, statement, *values):
+        return self(statement, *values).fetchone()[0]
+
+    @contextmanager
+    def as_(self, username):
+        """One transaction that claims this actor."""
+        with self.connection.transaction():
+            self.become(username)
+            yield self
+
+    def become(self, username):
+        claim = "SELECT set_config('mc.actor', id::text, true) FROM core_principal"
+        assert self(f"{claim} WHERE username = %s", username).rowcount
+
+    def insert(self, table, **columns):
+        places = ", ".join(["%s"] * len(columns))
+        statement = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places}) RETURNING id"
+        return self.one(statement, *columns.values())
+
+    def update(self, row, **columns):
+        sets = ", ".join(f"{name} = %s" for name in columns)
+        self(f"UPDATE {row._meta.db_table} SET {sets} WHERE id = %s", *columns.values(), row)
+
+    def copy(self, row, **changes):
+        """Insert a row like this one."""
+        fields = [f for f in row._meta.concrete_fields if not (f.generated or f.primary_key)]
+        columns = {f.column: getattr(row, f.attname) for f in fields}
+        return self.insert(row._meta.db_table, **{**columns, **changes})
+
+    @contextmanager
+    def refused(self, username, rule):
+        """The transaction must fail on exactly this rule."""
+        with pytest.raises(psycopg.IntegrityError) as caught, self.as_(username):
+            yield self
+        assert caught.value.diag.constraint_name == rule, caught.value
+
+    def denied(self, statement):
+        with pytest.raises(psycopg.errors.InsufficientPrivilege):
+            self(statement)
+
+
+def _plain(value):
+    return Jsonb(value) if isinstance(value, dict | list) else getattr(value, "pk", value)
+
+
+@contextmanager
+def racing(first, username, rival):
+    """Hold `first`'s transaction open until `rival()` is waiting on one of its locks.
+
+    Yields a list that afterwards holds what the rival raised, or None.
+    """
+    outcome = []
+    blocked = "SELECT count(*) FROM pg_stat_activity WHERE %s = ANY(pg_blocking_pids(pid))"
+    info = first.connection.info
+    with ThreadPoolExecutor(1) as pool, Sql.open(OWNER, info.dbname) as watcher:
+        with first.as_(username):
+            yield outcome
+            attempt = pool.submit(rival)
+            eventually(lambda: attempt.done() or watcher.one(blocked, info.backend_pid))
+            assert not attempt.done(), f"The rival did not wait: {attempt.exception()}"
+        outcome.append(attempt.exception())
