@@ -22,7 +22,7 @@ FIRST_RESEARCHERS = ("LEAD-R", "QUANT")
 
 class SetUpCompany(Input):
     company: Company
-    desk: Annotated[Desk, Field(title="First desk")]
+    desk: Desk = Field(title="First desk")
     prices: File | None = None
     """A CSV with a date and a close. Without one, the desk opens at its first import."""
     take_charters: Annotated[Flag, Field(title="Give me the research charters")] = True

@@ -77,7 +77,7 @@ def command(db):
 
 
 @pytest.fixture
-def live_server(command):
+def served(command):
     """The real `serve`, with its web server and worker."""
     with command.serving("serve") as server:
         yield server

@@ -14,8 +14,8 @@ CAN_ANSWER = {"kind__in": ("HUMAN", "AGENT"), "is_active": True}
 
 
 class FileAuditRecord(Input):
-    target: Annotated[Record, Field(title="Against")]
-    severity: AuditRecord.Severity  # type: ignore[name-defined]
+    target: Record = Field(title="Against")
+    severity: AuditRecord.Severity
     finding: Prose
     respondent: Annotated[Principal | None, Menu(**CAN_ANSWER)] = None
     """Who must answer. If none is named: the record's author, or for what software wrote,

@@ -12,5 +12,5 @@ class CoreConfig(AppConfig):
 
         for model in ledgered_models():
             for trigger in kernel_triggers(model):
-                trigger.register(model)
+                trigger.register(model)  # type: ignore[arg-type]
         autodiscover_modules("roster", "actions", "queries")

@@ -9,7 +9,7 @@ from apps.research.actions.runs import record_run
 from apps.research.models import Experiment, Hypothesis
 from company.demo.cast import who
 
-TREND = {
+TREND: dict[str, Any] = {
     "signal": "mean(close, fast) > mean(close, slow)",
     "grid": {"fast": [10, 20, 50], "slow": [100, 150, 200]},
 }

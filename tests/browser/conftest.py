@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=30_000)
@@ -18,10 +19,11 @@ def chromium(monkeypatch):
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+        connection.close()  # Inside that loop, Django has a connection of its own.
 
 
 @pytest.fixture
-def visit(live_server, chromium, command):
+def visit(served, chromium, command):
     """Opens a window, signed in as the named person. Any error or outside request fails the test."""
     problems = []
 
@@ -33,10 +35,10 @@ def visit(live_server, chromium, command):
             problems.append(message.text)
 
     def window(username=None):
-        page = chromium.new_page(base_url=live_server.url, viewport={"width": 1440, "height": 900})
+        page = chromium.new_page(base_url=served.url, viewport={"width": 1440, "height": 900})
         page.on("console", watch)
         page.on("pageerror", problems.append)
-        page.on("request", lambda r: r.url.startswith(live_server.url) or problems.append(r.url))
+        page.on("request", lambda r: r.url.startswith(served.url) or problems.append(r.url))
         if username:
             page.goto("/link/" + command.run("login_link", username).strip().split("/link/")[1])
             page.get_by_role("button", name="Sign in as").click()

@@ -66,7 +66,7 @@ def test_an_auditor_files_a_record_which_is_answered_and_resolved(visit, snap):
         auditor.locator("datalist option").first.get_attribute("value")
     )
     auditor.get_by_role("button", name="Add another").click()
-    auditor.keyboard.type("dec-1")
+    auditor.keyboard.type("dat-1")
     snap(auditor, "filing")
     auditor.get_by_role("button", name="File an audit record").click()
     expect(auditor.get_by_text("Waiting for Board member to answer")).to_be_visible()
@@ -88,10 +88,10 @@ def test_an_auditor_files_a_record_which_is_answered_and_resolved(visit, snap):
 
 
 @pytest.mark.company("empty")
-def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, live_server, snap, tmp_path):
+def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, served, snap, tmp_path):
     (tmp_path / "mine.csv").write_bytes(markets.csv(markets.closes(momentum=0.5)))
     page = visit()
-    page.goto(live_server.links[0])
+    page.goto(served.links[0])
     founder = {"Company name": "Solo", "Your name": "Owner", "Username": "owner"}
     for label, text in {
         **founder,

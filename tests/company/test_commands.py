@@ -44,19 +44,19 @@ def test_the_demo_refuses_a_real_company(command):
     assert "holds a real company" in command.run("demo", fails=True)
 
 
-def test_the_worker_runs_a_backtest_and_the_web_process_stays_light(live_server):
+def test_the_worker_runs_a_backtest_and_the_web_process_stays_light(served):
     hypothesis = registered().hypothesis
     eventually(lambda: fresh(hypothesis).verdict)
-    assert urlopen(f"{live_server.url}/healthz").status == 200
-    for child in psutil.Process(live_server.process.pid).children(recursive=True):
+    assert urlopen(f"{served.url}/healthz").status == 200
+    for child in psutil.Process(served.process.pid).children(recursive=True):
         assert "DATABASE_OWNER_URL" not in child.environ()
         if "company.web" in child.cmdline():
             assert not any("numpy" in mapped.path for mapped in child.memory_maps())
 
 
-def test_children_do_not_outlive_a_killed_server(live_server):
-    family = psutil.Process(live_server.process.pid).children(recursive=True)
-    live_server.process.send_signal(signal.SIGKILL)
+def test_children_do_not_outlive_a_killed_server(served):
+    family = psutil.Process(served.process.pid).children(recursive=True)
+    served.process.send_signal(signal.SIGKILL)
     eventually(lambda: alive(family) == [])
 
 

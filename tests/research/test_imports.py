@@ -25,8 +25,7 @@ def test_the_first_import_splits_forty_twenty_forty(db):
 
 
 def test_the_same_file_again_adds_nothing(db):
-    assert prices("Noise", markets.closes()).version == 2  # Another file name is another symbol.
-    assert prices("Noise", markets.closes()).version == 2
+    assert prices("Noise", markets.closes()) == Dataset.objects.get(name="noise")
 
 
 def test_newer_bars_make_a_version_with_the_same_window(db):

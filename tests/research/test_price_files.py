@@ -1,5 +1,6 @@
 import gzip
 
+import numpy as np
 import pytest
 
 from apps.research.prices import Unreadable, bars
@@ -9,7 +10,8 @@ from apps.research.prices.reader import Hints, read_files
 SHAPES = {
     "plain": "date,close\n2024-03-12,1234.5\n2024-03-13,1240.25\n",
     "any order and case": "CLOSE\tDate\n1240.25\t2024-03-13\n1234.5\t2024-03-12",
-    "spreadsheet": "\ufeffPrices, by date;\r\n;\r\nDate;Close\r\n12.03.2024;1.234,5\r\n\r\n13.03.2024;1.240,25\r\n",
+    "spreadsheet": "\ufeffPrices, by date;\r\n;\r\nDate;Close\r\n"
+    "12.03.2024;1.234,5\r\n\r\n13.03.2024;1.240,25\r\n",
     "spreadsheet day counts": "date,close\n45363,1234.5\n45364,1240.25\n",
     "yfinance": "Price,Close,Open\nTicker,A,A\nDate,,\n2024-03-12,1234.5,1\n2024-03-13,1240.25,1\n",
     "adjusted": "Date,Close,Adj Close\n2024-03-12,2469,1234.5\n2024-03-13,2480.5,1240.25\n",
@@ -23,6 +25,7 @@ SHAPES = {
     "fred": "observation_date,OIL\n2024-03-11,.\n2024-03-12,1234.5\n2024-03-13,1240.25\n2024-03-14,\n",
     "spelled months": 'date,close\n"Mar 12, 2024",1234.5\n13-Mar-24,1240.25\n',
     "offsets": "date,close\n2024-03-11T19:00:00-05:00,1234.5\n2024-03-12T20:00:00-04:00,1240.25\n",
+    "remarks": "date,OIL,note\n2024-03-12,1234.5,checked\n2024-03-13,1240.25,\n",
     "unnamed index": ",close\n2024-03-12,1234.5\n2024-03-13,1240.25\n",
     "repeat and note": "date,close\n2024-03-12,1234.5\n2024-03-12,1234.50\n2024-03-13,1240.25\nSource: us\n",
 }
@@ -105,6 +108,7 @@ def test_a_split_is_reported_and_never_repaired():
 
 
 def test_stored_bars_come_back_exactly():
-    table = read("date,symbol,close\n2024-03-12 09:30:00.25,NA,0.1234567890123456789\n").bars
-    assert bars.load(bars.dump(table)).to_dict()["close"] == table.to_dict()["close"]
+    table = read("date,symbol,close\n" + "2024-03-12 09:30:00.25,NA,1\n").bars
+    table = table.loc[[0] * 5000].assign(close=np.random.default_rng(1).lognormal(0, 9, 5000))
     assert bars.dump(bars.load(bars.dump(table))) == bars.dump(table)
+    assert bars.load(bars.dump(table))["close"].tolist() == table["close"].tolist()

@@ -37,7 +37,7 @@ def test_the_registrar_locks_it_with_the_real_terms(sql):
     assert (registration.declared_cells, registration.spec["cost_bps"]) == (3, 5)
     text = sql.one("SELECT spec::text FROM research_registration")
     assert registration.spec_hash == hashlib.sha256(text.encode()).hexdigest()
-    assert registration.hypothesis.state == "DESIGNED"
+    assert fresh(registration.hypothesis).state == "DESIGNED"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ ALL = ("SELECT", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "REFERENCES", "TRIGGE
 
 def by_table() -> dict[str, tuple[str, ...]]:
     tables: dict[str, tuple[str, ...]] = {"django_migrations": ALL[:1]}
+    allowed: tuple[str, ...]
     for model in apps.get_models(include_auto_created=True):
         if model._meta.proxy:
             continue

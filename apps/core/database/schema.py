@@ -53,8 +53,8 @@ def install(application_role: str) -> None:
     with connection.cursor() as cursor:
         for functions in _function_files():
             cursor.execute(functions)
-        for model in entities():
-            cursor.execute(f"CREATE SEQUENCE IF NOT EXISTS {ref_sequence(model)}")
+        for entity in entities():
+            cursor.execute(f"CREATE SEQUENCE IF NOT EXISTS {ref_sequence(entity)}")
         for model, trigger in pgtrigger.registered():
             trigger.install(model)
         pgtrigger.prune()

@@ -1,7 +1,7 @@
 """Who writes: principals, the groups they belong to, and their grants on single records."""
 
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from django.contrib.auth import hashers
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -59,9 +59,9 @@ class Principal(Entity, AbstractBaseUser):
     )
 
     # Django would write this with no principal. Sign-ins are kept by django-axes.
-    last_login = None  # type: ignore[assignment]
+    last_login = None
     is_superuser = False
-    objects: ClassVar[BaseUserManager["Principal"]] = BaseUserManager()
+    objects = BaseUserManager()
 
     USERNAME_FIELD = known_as = "username"
     prefix, title_sql, secret_columns = "USR", "name", ("password",)
@@ -87,7 +87,7 @@ class Principal(Entity, AbstractBaseUser):
     def __str__(self) -> str:
         return self.name
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         # Django's version may re-hash and save, which would be a write with no principal.
         return hashers.check_password(raw_password, self.password or "!")
 

@@ -49,7 +49,7 @@ class Referable(models.Model):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
-        def resolve(name: str, info: core_schema.ValidationInfo) -> Self:
+        def resolve(name: str, info: core_schema.ValidationInfo) -> Referable:
             if found := cls.find((info.context or {})["actor"], name):
                 return found
             raise PydanticCustomError(

@@ -29,14 +29,11 @@ _founding = signing.TimestampSigner(salt="found the company")
 
 
 class SignInForm(AuthenticationForm):
-    template_name = "core/form_fields.html"  # type: ignore[assignment]
+    template_name = "core/form_fields.html"
     error_messages = {
         **AuthenticationForm.error_messages,
         "invalid_login": "That username and password do not match.",
     }
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
 
     def clean_username(self) -> str:
         return self.cleaned_data["username"].lower()

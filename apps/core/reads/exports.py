@@ -20,7 +20,7 @@ NAMED_BY = {"auth.Group": "name", "auth.Permission": "codename"}
 def lookups(model: type[Ledgered]) -> dict[str, str]:
     """Each exported key, with the ORM path of its value."""
     stamps = ["created_by", "created_at", "updated_at"]
-    fields = [*own_fields(model), *map(model._meta.get_field, stamps)]
+    fields: list[Any] = [*own_fields(model), *map(model._meta.get_field, stamps)]
     paths = {
         f.name: f"{f.name}__{NAMED_BY.get(f.related_model._meta.label, 'ref')}"
         if f.is_relation
@@ -39,7 +39,7 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
     model = type(entity)
     document = {
         "record_type": LISTINGS[model].slug,
-        **as_dicts(model.objects.filter(pk=entity.pk))[0],
+        **as_dicts(model._base_manager.filter(pk=entity.pk))[0],
     }
     document["waits_for"] = entity.waits_for() or None
     document["parts"] = {

@@ -49,5 +49,5 @@ def before_and_after(event: Event) -> list[tuple[str, Any, Any]]:
     payloads = map(
         json.loads, earlier.order_by("-seq").values_list("payload", flat=True).iterator()
     )
-    before = next((each for each in payloads if each["id"] == row["id"]), {})
+    before: dict = next((each for each in payloads if each["id"] == row["id"]), {})
     return [(column, before.get(column), value) for column, value in row.items()]

@@ -51,7 +51,7 @@ class Upload(forms.FileField):
         return {"name": file.name, "content": file.read()} if file else None
 
 
-def _text(schema: dict[str, Any], **options: Any) -> forms.Field:
+def _text(schema: Any, /, **options: Any) -> forms.Field:
     if schema.get("format") == "password":
         return forms.CharField(widget=forms.PasswordInput, strip=False, **options)
     if schema.get("maxLength", 0) > LONGEST_LINE:
@@ -73,10 +73,10 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
 
 
 class ActionForm(forms.Form):
-    template_name = "core/form_fields.html"  # type: ignore[assignment]
+    template_name = "core/form_fields.html"
 
     def __init__(self, shape: type[Input], actor: Principal, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
         self.fields = {name: _field(name, info, actor) for name, info in shape.model_fields.items()}
 
     def values(self) -> dict[str, Any]:

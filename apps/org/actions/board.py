@@ -27,7 +27,7 @@ def convene_board(change: OrgChange) -> None:
 
 class CastVote(Input):
     meeting: Meeting
-    choice: Annotated[Vote.Choice, Field(title="Your vote")]  # type: ignore[name-defined]
+    choice: Annotated[Vote.Choice, Field(title="Your vote")]
     reason: Prose
     """Kept with the decision. A vote against is stored as dissent."""
 

@@ -25,9 +25,9 @@ class UploadPrices(Input):
     """The file's name if left blank. An existing name makes its next version."""
     symbol: Line | None = None
     """For a file of one series that does not name it."""
-    dates: PriceUpload.Dates | None = None  # type: ignore[name-defined]
+    dates: PriceUpload.Dates | None = None
     """Needed only if the file does not show whether day or month comes first."""
-    decimal: Annotated[PriceUpload.Decimal | None, Field(title="Decimal mark")] = None  # type: ignore[name-defined]
+    decimal: Annotated[PriceUpload.Decimal | None, Field(title="Decimal mark")] = None
     """Needed only if the file does not show it."""
 
 

@@ -68,7 +68,7 @@ class SubmitDesign(Input):
         dict[Parameter, Value], BeforeValidator(_typed_cell), Field(title="Primary cell")
     ] = {}
     """The cell to be judged, such as: fast = 10, slow = 200. If none, the best on TRAIN."""
-    kind: Registration.Kind = Registration.Kind.CONFIRMATORY  # type: ignore[name-defined]
+    kind: Registration.Kind = Registration.Kind.CONFIRMATORY
     """Only a hypothesis's first design can be confirmatory."""
     declared_cells: Count | None = None
     """How many variations you have considered in all. At least the size of the grid."""

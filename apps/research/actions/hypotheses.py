@@ -11,9 +11,11 @@ from apps.core.writes.inputs import Input, Line, Number, Prose
 from apps.org.models import Desk
 from apps.research.models import Forecast, Hypothesis
 
+ActiveDesk = Annotated[Desk, Menu(status="ACTIVE")]
+
 
 class ProposeHypothesis(Input):
-    desk: Annotated[Desk, Menu(status="ACTIVE")]
+    desk: ActiveDesk
     claim: Line
     """One sentence that data could refute."""
     rationale: Prose
@@ -22,7 +24,7 @@ class ProposeHypothesis(Input):
     """The smallest annual Sharpe worth having, after costs and with the benchmark removed."""
     parent: Hypothesis | None = None
     """The hypothesis that this one grew from, if any."""
-    derivation: Hypothesis.Derivation = Hypothesis.Derivation.ROOT  # type: ignore[name-defined]
+    derivation: Hypothesis.Derivation = Hypothesis.Derivation.ROOT
 
 
 @action(

@@ -36,7 +36,7 @@ def count_sealed_query(actor: Principal, data: ChooseExperiment) -> SealedQuery:
 
 
 class Measurement(Input):
-    split: Result.Split  # type: ignore[valid-type]
+    split: Result.Split
     metric: Line
     value: Number
     standard_error: Number | None = None
@@ -44,7 +44,7 @@ class Measurement(Input):
 
 class RecordRun(Input):
     experiment: Experiment
-    status: Run.Status  # type: ignore[name-defined]
+    status: Run.Status
     note: Prose | None = None
     judged_cell: dict[str, Number] = {}
     code_version: Line

@@ -34,7 +34,6 @@ def load(content: bytes) -> pd.DataFrame:
         dtype={"symbol": object, **dict.fromkeys(SERIES, float)},
         keep_default_na=False,
         na_values=dict.fromkeys(SERIES, ""),
-        float_precision="round_trip",
     )
     return bars.assign(
         time=pd.to_datetime(bars["time"], format="ISO8601", utc=True).dt.as_unit("us")

@@ -78,7 +78,8 @@ def _plain(heading: str) -> str:
 
 
 def _is_kline(row: list[str]) -> bool:
-    return len(row) == len(KLINES) and re.fullmatch(r"\d{13}(\d{3})?", row[0]) is not None
+    twelve = len(row) >= len(KLINES) and not any(row[len(KLINES) :])
+    return twelve and re.fullmatch(r"\d{13}(\d{3})?", row[0]) is not None
 
 
 def _is_yfinance(header: list[str], second: list[str]) -> bool:
@@ -88,7 +89,7 @@ def _is_yfinance(header: list[str], second: list[str]) -> bool:
 def _find_header(lines: list[str]) -> tuple[int, str]:
     """The likeliest line: a title may hold the word “date” too, but fewer known headings."""
     known = {name for names in NAMES.values() for name in names.split()}
-    candidates = []
+    candidates: list[tuple[int, int, int, str]] = []
     for number, line in enumerate(lines[:HEADER_WITHIN]):
         for separator in ",;\t|":
             row = next(csv.reader([line[:20_000]], delimiter=separator, skipinitialspace=True), [])
@@ -96,7 +97,7 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
             if _is_kline(row) and not candidates:
                 return number, separator
             dated = set(plain) & set(NAMES["date"].split()) or "close" in plain[1:]
-            if dated and sum(map(bool, row)) > 1:
+            if dated and any(row[1:]):
                 candidates.append((len(known & set(plain)), sum(map(bool, row)), number, separator))
     if not candidates:
         raise Unreadable(
@@ -152,14 +153,14 @@ def _named(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
         if plain[0]:
             raise Unreadable("No column holds the date. Name one “date”.")
         found["date"] = 0  # pandas leaves its index unnamed.
-    if "volume" not in found:  # CryptoDataDownload has one per currency, the asset's first.
-        found.update(
-            {"volume": n for n, p in reversed([*enumerate(plain)]) if p.startswith("volume")}
-        )
+    # CryptoDataDownload has a volume for each currency, the asset's first.
+    if volumes := [n for n, name in enumerate(plain) if name.startswith("volume")]:
+        found.setdefault("volume", volumes[0])
     cells = pd.DataFrame({standard: table[column] for standard, column in found.items()})
     others = [n for n, heading in enumerate(header) if heading and n not in found.values()]
     if "close" in found or "adjusted" in found:
         return cells
+    others = [n for n in others if table[n].str.contains(r"\d").any()]  # Not a column of remarks.
     if not others or found.keys() - {"date", "time"}:
         raise Unreadable("No column holds the closing price. Name one “close”.")
     return pd.concat(cells.assign(symbol=header[n], close=table[n]) for n in others)
@@ -173,4 +174,4 @@ def _by_ticker(table: pd.DataFrame, header: list[str], tickers: list[str]) -> pd
         frames.append(
             _named(own, ["date", *(header[n] for n in columns[1:])]).assign(symbol=ticker)
         )
-    return pd.concat(frames)
+    return pd.concat(frames).fillna("")
