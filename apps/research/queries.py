@@ -2,9 +2,10 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from apps.core.models import Principal
 from apps.core.reads.inbox import waits
+from apps.research.actions.data import upload_prices
 from apps.research.actions.designs import submit_design
 from apps.research.actions.runs import retry_experiment
-from apps.research.models import Experiment, Hypothesis, Run
+from apps.research.models import Experiment, Hypothesis, PriceUpload, Run
 from apps.research.models.hypotheses import DEAD
 from apps.research.models.runs import MOST_ATTEMPTS
 
@@ -22,6 +23,13 @@ def abandoned_experiments(_: Principal) -> QuerySet[Experiment]:
         registration=OuterRef("registration"), pk__gt=OuterRef("pk")
     )
     return Experiment.objects.filter(~Exists(retried), pk__in=exhausted.values("experiment"))
+
+
+@waits(upload_prices, "See why it could not be read")
+def unreadable_uploads(sender: Principal) -> QuerySet[PriceUpload]:
+    mine = PriceUpload.objects.filter(created_by=sender)
+    sent_again = mine.filter(desk=OuterRef("desk"), pk__gt=OuterRef("pk"))
+    return mine.filter(~Exists(sent_again), status=PriceUpload.Status.UNREADABLE)
 
 
 def with_verdicts(hypotheses: QuerySet[Hypothesis]) -> QuerySet[Hypothesis]:

@@ -3,9 +3,10 @@ import json
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.core.jobs import work
+from apps.core.reads import inbox
 from apps.research.models import Dataset, PriceUpload
 from tests.support import markets
-from tests.support.cast import judged, prices
+from tests.support.cast import judged, prices, who
 
 
 def upload(client, content, **more):
@@ -59,7 +60,9 @@ def test_an_upload_is_read_by_the_worker(browse):
 def test_an_unreadable_upload_says_why_and_can_be_sent_again(browse):
     client, content = browse("board"), b"date,close\n04/03/2024,1\n"
     assert "cannot be told apart" in client.get(upload(client, content).get_absolute_url()).text
+    assert inbox.count(who("board")) == 1
     assert upload(client, content, dates="DAY_FIRST").dataset.first.month == 3
+    assert inbox.count(who("board")) == 0
 
 
 def test_the_command_reports_in_json_and_a_dry_run_stores_nothing(command, tmp_path):
