@@ -7,12 +7,31 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 from company.errors import CannotStart
 from company.home import default_home, home
 
-WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "check"}
+HELP = """usage: mission-control COMMAND [--help]
+
+  demo            Build the demo company once, and serve it
+  serve           Run a real company: web server and worker
+  worker          Run jobs only
+  login_link      Print a one-time sign-in link
+  token           Issue a bearer token
+  import_prices   Import price files
+  verify          Check the record
+  database_url    Print a connection URL
+  migrate         Bring the database up to date
+  test            Run the test suite
+
+Beside an agent, with no database:
+
+  mcp             Serve the agent's tools over stdio
+  work            Run a command whenever the agent's inbox has something
+  new_key         Make a signing key"""
+BESIDE_AN_AGENT = {"mcp", "work", "new_key"}
 AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
 
 
@@ -40,6 +59,14 @@ def _interrupt(*_: object) -> None:
 
 
 def _dispatch(name: str, arguments: list[str]) -> None:
+    if name in ("help", "--help", "-h"):
+        return print(HELP)
+    if name in ("version", "--version"):
+        return print(version("mission-control"))
+    if name in BESIDE_AN_AGENT:
+        from company.agent import commands
+
+        return commands.main([name, *arguments])
     if name == "test":
         os.chdir(Path(__file__).parent.parent)
         parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
@@ -53,7 +80,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
     command_line = ["mission-control", name, *arguments]
-    if name in WITHOUT_DATABASE or {"-h", "--help"} & set(arguments):
+    if name == "check" or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
     try:
         with _database():

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "guardian",
+    "ninja",
     "pgtrigger",
     "procrastinate.contrib.django",
     "template_partials",
@@ -49,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "company.api.problems.only_problems",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -128,6 +130,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 MAX_UPLOAD_BYTES = 100 * 2**20
+MAX_JSON_BYTES, MAX_JSON_DEPTH = 4 * 2**20, 32
+# For each principal, in each web process. A refusal costs an event, so it has a lower limit.
+REQUESTS_PER_MINUTE, REFUSALS_PER_MINUTE = 30_000, 600
 
 TEMPLATES = [
     {

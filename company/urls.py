@@ -5,6 +5,7 @@ from company import overview
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("healthz", overview.healthz),
+    path("api/v1/", include("company.api.urls")),
     path("", include("apps.core.urls")),
     path("", include("apps.org.pages")),
     path("", include("apps.research.pages")),

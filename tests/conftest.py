@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.core.cache import cache
 from django.test import Client
 
 from tests.support import databases, processes
@@ -68,6 +69,17 @@ def browse(db):
         return client
 
     return signed_in
+
+
+@pytest.fixture
+def api(db, tmp_path):
+    """The public client, talking to Django in this process. With `signed`, it holds a key."""
+    from tests.support import credentials
+
+    cache.clear()
+    return lambda username, signed=False: credentials.client(
+        **credentials.key(username, tmp_path) if signed else {"token": credentials.token(username)}
+    )
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ from typing import Annotated
 from pydantic import Field
 
 from apps.audit.models import AuditEvidence, AuditRecord
+from apps.core.actions.notices import notify
 from apps.core.models import Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
@@ -73,4 +74,6 @@ class ResolveAuditRecord(Input):
 )
 def resolve_audit_record(actor: Principal, data: ResolveAuditRecord) -> AuditRecord:
     """Close a finding and say how it ended. If it was never answered, the record shows that."""
-    return data.audit_record.update(resolution=data.resolution)
+    resolved = data.audit_record.update(resolution=data.resolution)
+    notify(resolved.respondent_id, resolved, f"Resolved: the audit finding {resolved.ref}")
+    return resolved

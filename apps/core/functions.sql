@@ -28,7 +28,7 @@ BEGIN
             'Every write needs a principal. Set mc.actor to its id for the transaction.');
     ELSIF NOT active THEN
         PERFORM mc_refuse('INACTIVE_PRINCIPAL', 'writer_is_active',
-            'Only an active principal can write. An operator or the board can activate you.');
+            'Only an active principal can work here. An operator or the board can activate you.');
     END IF;
     RETURN actor;
 END $$ LANGUAGE plpgsql STABLE;

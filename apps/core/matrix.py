@@ -35,17 +35,28 @@ DRAFT = {"state": ("DRAFT",)}
 MATRIX: dict[str, list[Right]] = {
     "core.Company": [
         create(RUNTIME),
-        change("set_up", "set_up_at", OPERATOR, during={"set_up_at": (None,)}),
+        change("set_up", "set_up_at", OPERATOR, during={"set_up_at": (None,)}, signed=True),
     ],
     "core.Principal": [
-        create(OPERATOR | RUNTIME),
-        change("activate", "is_active", OPERATOR | RUNTIME),
-        change("secure", "password", PEOPLE, own="id"),
+        create(OPERATOR | RUNTIME, signed=True),
+        change("activate", "is_active", OPERATOR | RUNTIME, signed=True),
+        change("secure", "password", PEOPLE, own="id", signed=True),
     ],
-    "core.Membership": [create(OPERATOR | RUNTIME), remove(OPERATOR | RUNTIME)],
+    "core.Membership": [
+        create(OPERATOR | RUNTIME, signed=True),
+        remove(OPERATOR | RUNTIME, signed=True),
+    ],
     "core.Grant": [create(RUNTIME), remove(RUNTIME)],
+    "core.Credential": [
+        create(OPERATOR | RUNTIME, signed=True),
+        change("revoke", "revoked_at", OPERATOR, during={"revoked_at": (None,)}, signed=True),
+    ],
+    "core.Notice": [
+        create(RUNTIME),
+        change("acknowledge", "read_at", ANYONE, own="recipient_id", during={"read_at": (None,)}),
+    ],
     "core.SignInLink": [
-        create(OPERATOR | RUNTIME),
+        create(OPERATOR | RUNTIME, signed=True),
         change("spend", "used_at", PEOPLE, own="person_id", during={"used_at": (None,)}),
     ],
     "core.Refusal": [create(RUNTIME)],
@@ -54,8 +65,10 @@ MATRIX: dict[str, list[Right]] = {
     "org.Role": [create(RUNTIME), change("restate", "remit", RUNTIME)],
     "org.Agent": [
         create(RUNTIME),
-        ask("activate", OPERATOR, during={"lifecycle": ("HIRED",)}),
-        change("advance", "lifecycle", RUNTIME),
+        ask("activate", OPERATOR, during={"lifecycle": ("HIRED",)}, signed=True),
+        ask("pause", BOARD, during={"lifecycle": ("ACTIVE",)}, signed=True),
+        ask("resume", BOARD, during={"lifecycle": ("SUSPENDED",)}, signed=True),
+        change("advance", "lifecycle standing_reason", RUNTIME),
     ],
     "org.Desk": [create(RUNTIME), change("advance", "status plan opened_at", RUNTIME)],
     "org.OrgChange": [
@@ -65,7 +78,7 @@ MATRIX: dict[str, list[Right]] = {
     "org.DeskPlan": [create(ORG_LEAD | BOARD)],
     "org.DeskStaff": [create(ORG_LEAD | BOARD)],
     "org.Meeting": [create(RUNTIME), change("advance", "status", RUNTIME)],
-    "org.Vote": [create(BOARD)],
+    "org.Vote": [create(BOARD, signed=True)],
     "org.Decision": [create(RUNTIME)],
     "org.Dissent": [create(RUNTIME)],
     "research.PriceUpload": [
@@ -97,5 +110,5 @@ MATRIX: dict[str, list[Right]] = {
 }
 
 # Tables outside the record. The application writes the first kind freely and only reads the second.
-OPERATIONAL = ("sessions.", "axes.", "procrastinate.")
+OPERATIONAL = ("sessions.", "axes.", "procrastinate.", "company.Nonce", "company.Reply")
 KEPT_BY_DATABASE = ("core.Record", "core.Event", "auth.", "contenttypes.", "guardian.")

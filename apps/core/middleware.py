@@ -20,6 +20,8 @@ class RequestHygieneMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path.startswith("/api/"):  # It has limits of its own, and answers in JSON.
+            return self.get_response(request)
         length = request.META.get("CONTENT_LENGTH") or ""
         if length.isdecimal() and int(length) > settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES:
             limit = settings.MAX_UPLOAD_BYTES // 2**20

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import IntegrityError
 from django.db.models import BaseConstraint
 
-FORBIDDEN = {"OUT_OF_SCOPE", "INACTIVE_PRINCIPAL", "NO_PRINCIPAL"}
+FORBIDDEN = {"OUT_OF_SCOPE", "INACTIVE_PRINCIPAL", "NO_PRINCIPAL", "SIGNATURE_REQUIRED", "SEALED"}
 
 
 class Refused(Exception):

@@ -5,6 +5,19 @@ from typing import Any
 
 from apps.core.charters import CHARTERS, HUMAN_ROLES
 
+# Refusals that Python and the triggers both raise: code, rule and sentence.
+INACTIVE = (
+    "INACTIVE_PRINCIPAL",
+    "writer_is_active",
+    "Only an active principal can work here. An operator or the board can activate you.",
+)
+UNSIGNED = (
+    "SIGNATURE_REQUIRED",
+    "sensitive_writes_are_signed",
+    "This changes permissions or keys. Sign the request, or do it signed in; a token is not enough.",
+)
+BEARER = "token:"
+
 
 @dataclass(frozen=True)
 class Who:
@@ -45,6 +58,8 @@ class Right:
     """The column that must name the writer."""
     during: dict[str, tuple[Any, ...]] = field(default_factory=dict)
     """The values that columns must have before the write."""
+    signed: bool = False
+    """Whether it takes a signature or a signed-in person. A bearer token is too easily copied."""
 
     def codename(self, model_name: str) -> str:
         return f"{self.verb}_{model_name}"
@@ -72,16 +87,16 @@ class Right:
         return f"{self.verb.replace('_', ' ')} {'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
-def create(by: Who) -> Right:
-    return Right("add", by, "INSERT")
+def create(by: Who, **conditions: Any) -> Right:
+    return Right("add", by, "INSERT", **conditions)
 
 
 def change(verb: str, columns: str, by: Who, **conditions: Any) -> Right:
     return Right(verb, by, "UPDATE", tuple(columns.split()), **conditions)
 
 
-def remove(by: Who) -> Right:
-    return Right("remove", by, "DELETE")
+def remove(by: Who, **conditions: Any) -> Right:
+    return Right("remove", by, "DELETE", **conditions)
 
 
 def ask(verb: str, by: Who, **conditions: Any) -> Right:

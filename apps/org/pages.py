@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from apps.core.actions.credentials import connection_snippets, issue_token
 from apps.core.models import Principal
 from apps.core.reads.inbox import inbox
 from apps.core.reads.listings import listing
@@ -73,6 +74,14 @@ def readiness(request: Any, desk: Desk) -> dict[str, Any] | None:
 @panel(Agent, "org/charters.html")
 def charters(request: Any, agent: Agent) -> dict[str, Any]:
     return {"roles": Role.objects.filter(group__members=agent.principal_id).order_by("id")}
+
+
+@panel(Agent, "org/connect.html")
+def connect(request: Any, agent: Agent) -> dict[str, Any] | None:
+    if not issue_token.within_reach_of(request.user):
+        return None
+    live = [each for each in agent.principal.credentials.order_by("id") if not each.lapse]
+    return {"credentials": live, "snippets": connection_snippets("YOUR_TOKEN")}
 
 
 @panel(Role, "org/holders.html")

@@ -33,7 +33,9 @@ def test_a_crawl_meets_no_error_and_no_button_that_would_be_refused(browse, pers
         alike.add(path)
         response = client.get(path)
         assert response.status_code == 200, path
-        if response["Content-Type"].startswith("text/html"):
+        if response.streaming:
+            assert b"".join(response.streaming_content)
+        elif response["Content-Type"].startswith("text/html"):
             links = map(unescape, re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text))
             base = path.partition("?")[0]
             queue += [base + link if link[0] == "?" else link for link in links if "&" not in link]

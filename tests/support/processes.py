@@ -55,6 +55,9 @@ class Commands:
         assert "Traceback" not in printed, printed
         return printed
 
+    def with_(self, **environment):
+        return Commands(**{**self.environment, **environment})
+
     @contextmanager
     def serving(self, name):
         port = free_port()

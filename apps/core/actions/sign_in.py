@@ -1,6 +1,5 @@
 """One-time links and passwords."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from typing import Annotated
@@ -14,6 +13,7 @@ from pydantic import AfterValidator, Field
 
 from apps.core.acting import software
 from apps.core.models import Principal, SignInLink
+from apps.core.models.credentials import token_hash
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
 from apps.core.writes.forms import Menu
@@ -36,10 +36,6 @@ def _strong(password: str) -> str:
 
 
 NewPassword = Annotated[Password, AfterValidator(_strong)]
-
-
-def token_hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 def new_link(person: Principal) -> Outcome:

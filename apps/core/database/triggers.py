@@ -10,7 +10,7 @@ import pgtrigger
 from apps.core.database.rules import DELETE, INSERT, UPDATE, literal, refuse
 from apps.core.matrix import MATRIX
 from apps.core.models.base import STAMPS, Entity, Ledgered
-from apps.core.scopes import Right
+from apps.core.scopes import BEARER, UNSIGNED, Right
 
 
 class OwnersTrigger(pgtrigger.Trigger):
@@ -50,6 +50,9 @@ def _scope(model: type[Ledgered]) -> pgtrigger.Trigger:
         if any(right.during for right in fitting):
             sql += f" ELSIF ({' OR '.join(timely)}) IS NOT TRUE THEN "
             sql += refuse("WRONG_STATE", rule, first.when_sentence(str(noun)))
+        if all(right.signed for right in fitting):
+            sql += f" ELSIF current_setting('mc.credential', true) ^@ '{BEARER}' THEN "
+            sql += refuse(*UNSIGNED)
         return f"{sql} END IF;"
 
     updates = "\n".join(

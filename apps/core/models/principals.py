@@ -15,7 +15,7 @@ from apps.core.charters import SOFTWARE
 from apps.core.database.rules import DELETE, INSERT, UPDATE, Rule, check, unique
 from apps.core.matrix import AUDITORS
 from apps.core.models.base import Entity, Part
-from apps.core.models.fields import Digest, choices
+from apps.core.models.fields import choices
 from apps.core.models.records import Record
 
 USERNAME_PATTERN = r"^[a-z0-9][a-z0-9._-]{0,39}$"
@@ -160,33 +160,4 @@ class Grant(Part, UserObjectPermissionBase):
     class Meta:
         constraints = [
             unique("granted_once", "user permission content_object", "That is granted already.")
-        ]
-
-
-class SignInLink(Entity):
-    person = models.ForeignKey(Principal, models.PROTECT, related_name="sign_in_links")
-    token_hash = Digest(unique=True)
-    expires_at = models.DateTimeField("expires")
-    used_at = models.DateTimeField("used", null=True)
-
-    prefix, secret_columns = "LNK", ("token_hash",)
-    title_sql, audience_sql = "'Sign-in link'", "person_id"
-
-    class Meta:
-        verbose_name = "sign-in link"
-        triggers = [
-            Rule(
-                "links_are_for_people",
-                require="SELECT kind = 'HUMAN' AND is_active FROM core_principal "
-                "WHERE id = NEW.person_id",
-                code="WRONG_KIND",
-                message="Only an active person signs in with a link.",
-            ),
-            Rule(
-                "link_is_spent_in_time",
-                on=UPDATE,
-                require="OLD.expires_at > clock_timestamp()",
-                code="LINK_EXPIRED",
-                message="This link has expired. Ask an operator for a new one.",
-            ),
         ]

@@ -66,7 +66,8 @@ class Referable(models.Model):
         named = f", or its {cls.known_as}" if cls.known_as else ""
         example = f"{getattr(cls, 'prefix', 'HYP')}-0001"
         about = f"The {cls._meta.verbose_name}'s ref, such as {example}{named}."
-        return {"type": "string", "minLength": 1, "maxLength": 400, "description": about}
+        # A field's own description replaces this one, so the example repeats the point.
+        return {"type": "string", "maxLength": 400, "description": about, "examples": [example]}
 
 
 class Record(Referable):

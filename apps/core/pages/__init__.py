@@ -1,4 +1,4 @@
-from apps.core.models import Artifact, Company, Principal, Refusal, SignInLink
+from apps.core.models import Artifact, Company, Credential, Notice, Principal, Refusal, SignInLink
 from apps.core.reads.listings import listing
 
 listing(Company, "name set_up_at", "The company whose record this is.", featured="name")
@@ -11,6 +11,13 @@ listing(
 )
 listing(SignInLink, "person created_by expires_at used_at", "One-time links, kept only as hashes.")
 listing(
+    Credential,
+    "principal kind expires_at revoked_at created_by",
+    "Tokens and signing keys for the API.",
+    start="issue_token",
+)
+listing(Notice, "text about recipient read_at", "News of what you proposed.", featured="text")
+listing(
     Refusal,
     "principal action code rule created_at",
     "Writes that a rule refused. Auditors see everyone's; others see their own.",
@@ -19,6 +26,7 @@ listing(
     Artifact,
     "name kind hash size sealed created_by",
     "Files, each kept under the SHA-256 of its bytes.",
+    start="store_artifact",
     template="core/artifact.html",
     featured="name hash",
 )

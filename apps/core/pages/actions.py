@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from apps.core.models import Principal
 from apps.core.refusals import Refused
-from apps.core.writes.actions import ACTIONS, Action, Outcome
+from apps.core.writes.actions import ACTIONS, Action, Outcome, record_refusal
 from apps.core.writes.forms import ActionForm
 
 CREDENTIAL = "session"
@@ -23,8 +23,10 @@ def action_page(request: Any, name: str) -> HttpResponse:
     action = ACTIONS.get(name)
     if action is None:
         raise Http404
-    if not action.within_reach_of(request.user):
-        return _out_of_reach(request, action)
+    if barred := action.refusal_for(request.user, CREDENTIAL):
+        if request.method == "POST":
+            record_refusal(request.user, action.name, CREDENTIAL, barred)
+        return _render(request, {"action": action, "refusal": barred}, barred.status)
     subject = request.GET.get(action.on, "")
     if request.method == "GET":
         return _render(request, blank_form(action, request.user, subject))
@@ -60,16 +62,6 @@ def _context(action: Action, actor: Principal, subject_name: str, *sent: Any) ->
 def _render(request: Any, context: dict[str, Any], status: int = 200) -> HttpResponse:
     template = "core/action_form.html" if request.htmx else "core/action.html"
     return render(request, template, context, status=status)
-
-
-def _out_of_reach(request: Any, action: Action) -> HttpResponse:
-    try:
-        if request.method == "POST":
-            action.perform(request.user, {}, CREDENTIAL)  # Refused, and recorded as an attempt.
-        action.check_reach(request.user)
-    except Refused as refusal:
-        return _render(request, {"action": action, "refusal": refusal}, refusal.status)
-    raise AssertionError(f"{action.name} is out of reach, yet nothing refused it")
 
 
 def _done(request: Any, action: Action, outcome: Outcome) -> HttpResponse:

@@ -17,7 +17,7 @@ from apps.core.reads.exports import as_json, part_rows
 from apps.core.reads.listings import LISTINGS, Listing, own_fields, with_links
 from apps.core.reads.panels import render_panels
 from apps.core.reads.tables import Table
-from apps.core.writes.actions import ACTIONS
+from apps.core.writes.actions import offered_on
 
 RELATED_SHOWN, HISTORY_SHOWN = 10, 12
 
@@ -50,7 +50,7 @@ def record_page(request: Any, ref: str) -> HttpResponse:
         "listing": listing,
         "statuses": [cell(entity, f) for f in listing.facts if _is_status(f)],
         "facts": list(_facts(listing, entity)),
-        "actions": [a for a in ACTIONS.values() if a.is_offered(request.user, entity)],
+        "actions": offered_on(entity, request.user),
         "panels": render_panels(request, entity),
         "related": list(_related(listing, entity, request.user)),
         "history": history.entries(events[:HISTORY_SHOWN]),
@@ -69,6 +69,10 @@ def download(request: Any, ref: str) -> FileResponse:
     artifact = Artifact.find(request.user, ref)
     if artifact is None:
         raise Http404
+    return serve_artifact(artifact)
+
+
+def serve_artifact(artifact: Artifact) -> FileResponse:
     if artifact.sealed:
         raise PermissionDenied("This file holds sealed data, which is served to nobody.")
     return FileResponse(
@@ -94,11 +98,9 @@ def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[di
         fields = [*own_fields(part), *map(part._meta.get_field, ("created_by", "created_at"))]
         if rows := list(with_links(part_rows(part, entity, reader), fields)):
             yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}
-    for other, pointer in listing.pointers:
+    for other, pointer, pointing in listing.pointing_at(entity, reader):
         fields = [field for field in other.columns if field != pointer]
-        pointing = other.model.visible_to(reader).filter(**{pointer.attname: entity.pk})
-        pointing = pointing.exclude(pk=entity.pk)
-        if rows := list(with_links(pointing, fields).order_by("-id")[: RELATED_SHOWN + 1]):
+        if rows := list(with_links(pointing, fields)[: RELATED_SHOWN + 1]):
             named_by_kind = pointer.name in (listing.slug, "target", "about")
             yield {
                 "title": other.title

@@ -18,8 +18,9 @@ from django.views.decorators.cache import never_cache
 
 from apps.core.acting import software
 from apps.core.actions.people import Founder, found_company
-from apps.core.actions.sign_in import set_password, spend_sign_in_link, token_hash
+from apps.core.actions.sign_in import set_password, spend_sign_in_link
 from apps.core.models import Company, SignInLink
+from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
 from apps.core.writes.forms import ActionForm
 

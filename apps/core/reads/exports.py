@@ -11,9 +11,11 @@ from django.db.models import QuerySet
 
 from apps.core.models import Entity, Ledgered, Principal
 from apps.core.reads.listings import LISTINGS, own_fields
+from apps.core.writes.actions import offered_on
 
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+RELATED_LISTED = 20
 NAMED_BY = {"auth.Group": "name", "auth.Permission": "codename"}
 
 
@@ -35,18 +37,28 @@ def as_dicts(rows: QuerySet) -> list[dict[str, Any]]:
     return [dict(zip(keys, row, strict=True)) for row in rows.values_list(*keys.values())]
 
 
-def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
+def facts(entity: Entity) -> dict[str, Any]:
     model = type(entity)
-    document = {
-        "record_type": LISTINGS[model].slug,
-        **as_dicts(model._base_manager.filter(pk=entity.pk))[0],
+    (row,) = as_dicts(model._base_manager.filter(pk=entity.pk))
+    return {"record_type": model._meta.model_name, **row}
+
+
+def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
+    """Everything that the record's page shows."""
+    listing = LISTINGS[type(entity)]
+    related = {
+        f"{other.slug}.{pointer.name}": list(rows.values_list("ref", flat=True)[:RELATED_LISTED])
+        for other, pointer, rows in listing.pointing_at(entity, reader)
     }
-    document["waits_for"] = entity.waits_for() or None
-    document["parts"] = {
-        part._meta.model_name: as_dicts(part_rows(part, entity, reader))
-        for part in LISTINGS[model].parts
+    return {
+        **facts(entity),
+        "waits_for": entity.waits_for() or None,
+        "parts": {
+            p._meta.model_name: as_dicts(part_rows(p, entity, reader)) for p in listing.parts
+        },
+        "related": {name: refs for name, refs in related.items() if refs},
+        "actions": [action.name for action in offered_on(entity, reader)],
     }
-    return document
 
 
 def part_rows(part: Any, entity: Entity, reader: Principal) -> QuerySet:

@@ -88,6 +88,13 @@ class Listing:
         filters["sort"] = django_filters.OrderingFilter(fields=sorts, method=_sort(sorts))
         return type("Filters", (django_filters.FilterSet,), filters)
 
+    def pointing_at(
+        self, entity: Entity, reader: Principal
+    ) -> Iterator[tuple["Listing", Any, QuerySet]]:
+        for other, pointer in self.pointers:
+            rows = other.model.visible_to(reader).filter(**{pointer.attname: entity.pk})
+            yield other, pointer, rows.exclude(pk=entity.pk).order_by("-id")
+
     def table(self, rows: QuerySet, limit: int) -> Table:
         return Table(self.columns, list(with_links(rows, self.columns)[:limit]))
 

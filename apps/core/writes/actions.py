@@ -15,7 +15,7 @@ from apps.core.acting import acting_as, flush_ledger, label_transaction, softwar
 from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
-from apps.core.scopes import Right
+from apps.core.scopes import BEARER, INACTIVE, UNSIGNED, Right
 from apps.core.writes.inputs import Input
 
 
@@ -92,23 +92,24 @@ class Action:
     def perform(self, actor: Principal, values: Any, credential: str) -> Outcome:
         """The one way in, for every door: one action in one transaction."""
         try:
-            self.check_reach(actor)
+            if refusal := self.refusal_for(actor, credential):
+                raise refusal
             return self._commit(actor, values, credential)
         except Invalid:
             raise
-        except Refused as refusal:
-            record_refusal(actor, self.name, credential, refusal)
+        except Refused as attempt:
+            record_refusal(actor, self.name, credential, attempt)
             raise
 
-    def check_reach(self, actor: Principal) -> None:
+    def refusal_for(self, actor: Principal, credential: str) -> Refused | None:
+        """Why this actor cannot do it at all, whatever the input."""
         if not actor.is_active:
-            raise Refused(
-                "INACTIVE_PRINCIPAL",
-                "writer_is_active",
-                "Only an active principal can write. An operator or the board can activate you.",
-            )
+            return Refused(*INACTIVE)
         if not self.within_reach_of(actor):
-            raise self._out_of_scope()
+            return self._out_of_scope()
+        if self.scope[1].signed and credential.startswith(BEARER):
+            return Refused(*UNSIGNED)
+        return None
 
     def _commit(self, actor: Principal, values: Any, credential: str) -> Outcome:
         nested = connection.in_atomic_block
@@ -182,6 +183,10 @@ def after(*actions: Action) -> Callable[[Callable[[Any], None]], Callable[[Any],
         return reaction
 
     return register
+
+
+def offered_on(entity: Entity, actor: Principal) -> list[Action]:
+    return [each for each in ACTIONS.values() if each.is_offered(actor, entity)]
 
 
 def validate(shape: type[Input], values: Any, actor: Principal) -> Any:

@@ -5,7 +5,15 @@ from base64 import b64decode
 from typing import Annotated, Any
 
 from django.conf import settings
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic import StringConstraints as Text
 
 LONGEST_LINE, LONGEST_PROSE = 300, 20_000
@@ -68,12 +76,23 @@ Count = Annotated[int, Field(strict=True, ge=0, le=10**9)]
 Flag = Annotated[bool, Field(strict=True)]
 
 
+Content = Annotated[
+    bytes,
+    BeforeValidator(_decoded),
+    WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
+]
+
+
 class File(Input):
     name: Line
-    content: Annotated[
-        bytes,
-        BeforeValidator(_decoded),
-        WithJsonSchema({"type": "string", "contentEncoding": "base64"}),
-        Field(repr=False),
-    ]
+    content: Content = Field(b"", repr=False)
     """The file's bytes, in base64."""
+    text: str = Field("", repr=False)
+    """Instead of content: the file as text."""
+
+    @model_validator(mode="after")
+    def _has_bytes(self) -> "File":
+        if bool(self.content) == bool(self.text):
+            raise ValueError("Give the file's content or its text, and not an empty one")
+        self.content = self.content or self.text.encode()
+        return self

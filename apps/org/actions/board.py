@@ -7,6 +7,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.actions.notices import notify
 from apps.core.actions.people import remove_person, set_roles
 from apps.core.models import Principal
 from apps.core.writes.actions import action, after
@@ -66,3 +67,5 @@ def _decide_if_settled(meeting: Meeting) -> None:
     if change.status == OrgChange.Status.APPROVED:
         APPLY[change.kind](change)
         change.update(status=OrgChange.Status.APPLIED, applied_at=timezone.now())
+    if not meeting.votes.filter(created_by=change.created_by_id).exists():
+        notify(change.created_by_id, change, f"{decision.get_outcome_display()}: {change.title}")

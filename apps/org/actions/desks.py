@@ -10,7 +10,7 @@ from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Number, Prose
 from apps.org.actions.board import APPLY, convene_board
-from apps.org.actions.staffing import activate_agent, set_charters
+from apps.org.actions.staffing import activate_agent, resume_agent, set_charters
 from apps.org.models import Desk, DeskPlan, DeskStaff, OrgChange
 
 DEFAULT_LIMITS = {"max_gross_exposure": 1.0, "max_drawdown": 0.2}
@@ -77,7 +77,7 @@ def _adopt_plan(change: OrgChange) -> None:
 APPLY[OrgChange.Kind.OPEN_DESK] = _adopt_plan
 
 
-@after(set_charters, restore_person, activate_agent)
+@after(set_charters, restore_person, activate_agent, resume_agent)
 def open_ready_desks(_: Any) -> None:
     for desk in Desk.objects.filter(status=Desk.Status.OPENING).order_by("id"):
         plan = desk.lock().plan

@@ -8,7 +8,7 @@ from apps.core.actions.sign_in import Person, is_active_person
 from apps.core.models import Principal
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
-from apps.core.writes.inputs import Input
+from apps.core.writes.inputs import Input, Line
 from apps.org.models import Agent, Role
 
 
@@ -41,3 +41,26 @@ def activate_agent(actor: Principal, data: ActivateAgent) -> Agent:
         data.agent.update(lifecycle=Agent.Career.ACTIVE)
         data.agent.principal.update(is_active=True)
     return data.agent
+
+
+class ChangeStanding(Input):
+    agent: Agent
+    reason: Line
+
+
+@action("Pause", needs="org.Agent:pause", on="agent")
+def pause_agent(actor: Principal, data: ChangeStanding) -> Agent:
+    """Suspend an agent at once. From its next request it can neither write nor read."""
+    return _set_standing(actor, data, Agent.Career.SUSPENDED)
+
+
+@action("Resume", needs="org.Agent:resume", on="agent")
+def resume_agent(actor: Principal, data: ChangeStanding) -> Agent:
+    """Let a suspended agent work again."""
+    return _set_standing(actor, data, Agent.Career.ACTIVE)
+
+
+def _set_standing(actor: Principal, data: ChangeStanding, career: str) -> Agent:
+    with acting_as("runtime"):
+        data.agent.principal.update(is_active=career == Agent.Career.ACTIVE)
+        return data.agent.update(lifecycle=career, standing_reason=f"{actor}: {data.reason}")

@@ -35,18 +35,28 @@ class Role(Entity):
 
 
 class Agent(Entity):
-    Career = choices("Career", "HIRED ONBOARDING ACTIVE")
+    Career = choices("Career", "HIRED ONBOARDING ACTIVE SUSPENDED")
 
     name = models.TextField(unique=True)
     principal = models.OneToOneField(Principal, models.PROTECT, related_name="agent")
     department = models.ForeignKey(Department, models.PROTECT, related_name="agents")
     lifecycle = models.TextField("career", choices=Career, default=Career.HIRED)
+    standing_reason = models.TextField("reason", blank=True)
 
     prefix, title_sql, known_as = "AGT", "name", "name"
 
     class Meta:
         triggers = [
-            Lifecycle("lifecycle", "HIRED", {"HIRED": "ONBOARDING", "ONBOARDING": "ACTIVE"}),
+            Lifecycle(
+                "lifecycle",
+                "HIRED",
+                {
+                    "HIRED": "ONBOARDING",
+                    "ONBOARDING": "ACTIVE",
+                    "ACTIVE": "SUSPENDED",
+                    "SUSPENDED": "ACTIVE",
+                },
+            ),
             Rule(
                 "agent_writes_as_an_agent",
                 require="mc_kind(NEW.principal_id) = 'AGENT'",

@@ -61,11 +61,15 @@ class SubmitDesign(Input):
     otherwise: Literal["FLAT", "SHORT"] = "FLAT"
     """What to hold while the signal is false."""
     grid: Annotated[
-        dict[Parameter, list[Value]], BeforeValidator(_typed_grid), Field(max_length=10)
+        dict[Parameter, list[Value]],
+        BeforeValidator(_typed_grid, dict[str, list[float]] | str),
+        Field(max_length=10),
     ] = {}
     """The values to try for each parameter, such as: fast = 10, 20; slow = 100, 200"""
     primary: Annotated[
-        dict[Parameter, Value], BeforeValidator(_typed_cell), Field(title="Primary cell")
+        dict[Parameter, Value],
+        BeforeValidator(_typed_cell, dict[str, float] | str),
+        Field(title="Primary cell"),
     ] = {}
     """The cell to be judged, such as: fast = 10, slow = 200. If none, the best on TRAIN."""
     kind: Registration.Kind = Registration.Kind.CONFIRMATORY

@@ -6,6 +6,7 @@ import rfc8785
 from pydantic import AwareDatetime, Field
 
 from apps.core.acting import acting_as
+from apps.core.actions.notices import notify
 from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
 from apps.core.writes.actions import action, after
@@ -102,6 +103,8 @@ def follow_up(run: Run) -> None:
 
 def _conclude(registration: Registration, judgement: Judgement, **evidence: Any) -> None:
     verdict = Verdict.objects.create(registration=registration, **judgement._asdict(), **evidence)
+    news = f"{verdict.get_outcome_display()}: {registration.hypothesis.claim}"
+    notify(registration.author_id, verdict, news)
     if registration.attempt == 1:
         advance(registration, "RUNNING", "ANALYZED")
         registration.hypothesis.update(state=verdict.outcome, verdict=verdict)

@@ -1,0 +1,51 @@
+"""Do a request once, however often it arrives."""
+
+import json
+from base64 import urlsafe_b64encode
+from collections.abc import Callable
+
+from cryptography.fernet import Fernet
+from django.db import connection, transaction
+from django.http import HttpResponse
+from django.utils.crypto import salted_hmac
+
+from apps.core.refusals import Invalid
+from company.api.problems import Rejected
+from company.models import Reply
+
+LONGEST_KEY = 200
+
+
+def once(
+    principal_id: int, key: str, request: bytes, respond: Callable[[], HttpResponse]
+) -> HttpResponse:
+    """The key is claimed in the action's own transaction, so a twin waits for its outcome."""
+    if not 0 < len(key) <= LONGEST_KEY:
+        raise Invalid({"Idempotency-Key": f"It has 1 to {LONGEST_KEY} characters."})
+    name = f"{principal_id}:{key}"
+    digest, request_digest = _mac("name", name).hex(), _mac("request", request).hex()
+    cipher = Fernet(urlsafe_b64encode(_mac("cipher", name)))
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO company_reply (digest, request_digest) VALUES (%s, %s) ON CONFLICT DO NOTHING",
+            [digest, request_digest],
+        )
+        if cursor.rowcount:
+            response = respond()
+            kept = json.dumps([response.status_code, response["Content-Type"], response.text])
+            cursor.execute(
+                "UPDATE company_reply SET sealed = %s WHERE digest = %s",
+                [cipher.encrypt(kept.encode()), digest],
+            )
+            return response
+    first = Reply.objects.get(digest=digest)
+    if first.request_digest != request_digest:
+        message = "This Idempotency-Key came with another request before. Use a new key."
+        raise Rejected(422, "KEY_REUSED", message)
+    status, content_type, text = json.loads(cipher.decrypt(bytes(first.sealed or b"")))
+    return HttpResponse(text, content_type, status=status, headers={"Idempotent-Replayed": "true"})
+
+
+def _mac(purpose: str, value: str | bytes) -> bytes:
+    # Keyed, since a request may hold a password.
+    return salted_hmac(f"idempotency {purpose}", value, algorithm="sha256").digest()

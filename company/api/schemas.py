@@ -1,0 +1,156 @@
+"""What the API says, and the JSON Schemas that derive from the kernel's declarations."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from apps.core.reads.listings import Listing
+from apps.core.writes.actions import Action
+
+LARGEST_PAGE = 500
+BINARY = {
+    "description": "The file's bytes.",
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+
+class Documented(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
+
+
+class Problem(Documented):
+    """RFC 9457."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    """What would make the request legal."""
+    code: str
+    """Stable, for programs."""
+    rule: str | None
+    """The name of the rule that refused it, if one did."""
+    fields: dict[str, str]
+    """What is wrong with each malformed field."""
+
+
+class Record(Documented):
+    """A record's own fields stand beside these. A link to another record is its ref."""
+
+    model_config = ConfigDict(extra="allow")
+
+    ref: str
+    created_by: str
+    created_at: datetime
+    updated_at: datetime
+
+
+class Page(Documented):
+    records: list[Record]
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last."""
+
+
+class Step(Documented):
+    ref: str
+    title: str
+    step: str
+    action: str
+    """The action that takes it out of your inbox."""
+    since: datetime
+
+
+class Me(Documented):
+    ref: str
+    username: str
+    name: str
+    kind: str
+    credential: str
+    credential_expires_at: datetime | None
+    roles: list[str]
+    charters: dict[str, str]
+    """Each with its remit."""
+    may_read: list[str]
+    """Types of record."""
+    reads_private_records: bool
+    may_write: list[str]
+    """Actions."""
+    inbox: list[Step]
+    """The oldest 100 steps that wait for you."""
+
+
+class ActionSummary(Documented):
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+
+
+class RecordType(Documented):
+    name: str
+    description: str
+    filters: dict[str, dict[str, Any]]
+
+
+class Found(Documented):
+    ref: str
+    record_type: str
+    title: str
+
+
+class Event(Documented):
+    seq: int
+    created_at: datetime
+    actor: str
+    credential: str
+    action: str
+    subject: str
+    kind: str
+    row: dict[str, Any]
+    """The row as it was written."""
+    payload_hash: str
+    chain_hash: str
+
+
+class Events(Documented):
+    events: list[Event]
+    next_after: int
+
+
+@cache
+def input_schema(action: Action) -> dict[str, Any]:
+    return standalone(action.input)
+
+
+def standalone(model: type[BaseModel]) -> dict[str, Any]:
+    """With its definitions written in place, which every MCP client understands."""
+    schema = model.model_json_schema()
+    definitions = schema.pop("$defs", {})
+
+    def inline(node: Any) -> Any:
+        if isinstance(node, list):
+            return [inline(each) for each in node]
+        if not isinstance(node, dict):
+            return node
+        target = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
+        merged = {**target, **node}
+        # A title only repeats the name, and costs a model tokens. A property may be called title.
+        return {
+            key: inline(value)
+            for key, value in merged.items()
+            if key != "$ref" and not (key == "title" and isinstance(value, str))
+        }
+
+    return inline(schema)
+
+
+def filters(listing: Listing) -> dict[str, dict[str, Any]]:
+    described: dict[str, dict[str, Any]] = {}
+    for name, each in listing.filterset.base_filters.items():
+        if choices := [value for value, _ in each.extra.get("choices", ())]:
+            described[name] = {"type": "string", "enum": choices}
+        else:
+            about = "Words of its title." if name == "q" else "A ref."
+            described[name] = {"type": "string", "description": about}
+    return described
