@@ -12,6 +12,7 @@ from http_message_signatures import HTTPMessageSignaturesException
 from ninja.security import HttpBearer
 
 from apps.core import keys
+from apps.core.database.lookup import row_by
 from apps.core.models import Credential, Principal
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
@@ -54,7 +55,7 @@ class TokenOrSignature(HttpBearer):
         return caller
 
     def authenticate(self, request: HttpRequest, token: str) -> Caller:
-        credential = _live(token_hash=token_hash(token))
+        credential = _live("token_hash", token_hash(token))
         return Caller(credential.principal, credential, None)
 
 
@@ -63,7 +64,7 @@ def _by_signature(request: HttpRequest) -> Caller:
     covering = [*keys.COVERED, *{keys.IDEMPOTENCY_KEY} & {name.lower() for name in request.headers}]
     try:
         thumbprint = signatures.claimed_key(request.headers)
-        credential = _live(kind=Credential.Kind.KEY, thumbprint=thumbprint)
+        credential = _live("thumbprint", thumbprint)
         signed = signatures.verify(message, thumbprint, credential.public_key or {}, covering)
     except HTTPMessageSignaturesException as error:
         raise _bad_signature(error) from error
@@ -74,11 +75,11 @@ def _by_signature(request: HttpRequest) -> Caller:
     return Caller(credential.principal, credential, signed)
 
 
-def _live(**named_by: str) -> Credential:
-    try:
-        credential = Credential.objects.select_related("principal").get(**named_by)
-    except Credential.DoesNotExist:
-        raise _unauthorised("UNKNOWN_CREDENTIAL", "No such token or key is registered.") from None
+def _live(column: str, value: str) -> Credential:
+    credential = row_by(Credential, column, value)
+    if credential is None or not value:
+        raise _unauthorised("UNKNOWN_CREDENTIAL", "No such token or key is registered.")
+    credential.principal = row_by(Principal, "pk", credential.principal_id)  # type: ignore[assignment]
     if lapse := credential.lapse:
         message = f"This credential is {lapse}. Ask an operator for a new one."
         raise _unauthorised(f"{lapse.upper()}_CREDENTIAL", message)

@@ -68,7 +68,7 @@ class Credential(Entity):
         constraints = [
             check(
                 "credential_is_a_token_or_a_key",
-                Q(kind="TOKEN", token_hash__isnull=False, expires_at__isnull=False)
+                Q(kind="TOKEN", thumbprint="", token_hash__isnull=False, expires_at__isnull=False)
                 | Q(kind="KEY", token_hash=None, thumbprint__gt="", public_key__has_key="x")
                 & ~Q(public_key__has_key="d"),
                 "A token has a hash and an expiry. A key has its public half and nothing more.",
@@ -77,7 +77,7 @@ class Credential(Entity):
                 "key_is_registered_once",
                 "thumbprint",
                 "That key has been registered before. Make a new one.",
-                condition=Q(kind="KEY"),
+                condition=~Q(thumbprint=""),
             ),
         ]
         triggers = [

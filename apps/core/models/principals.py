@@ -12,6 +12,7 @@ from guardian.core import ObjectPermissionChecker
 from guardian.models import UserObjectPermissionBase
 
 from apps.core.charters import SOFTWARE
+from apps.core.database.lookup import values_by
 from apps.core.database.rules import DELETE, INSERT, UPDATE, Rule, check, unique
 from apps.core.matrix import AUDITORS
 from apps.core.models.base import Entity, Part
@@ -93,8 +94,8 @@ class Principal(Entity, AbstractBaseUser):
 
     @cached_property
     def _access(self) -> list[tuple[str, str | None]]:
-        held = Membership.objects.filter(principal=self)
-        return list(held.values_list("group__name", "group__permissions__codename"))
+        paths = ("group__name", "group__permissions__codename")
+        return values_by(Membership, "principal", self.pk, *paths)
 
     @cached_property
     def group_names(self) -> frozenset[str]:

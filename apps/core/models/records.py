@@ -9,6 +9,8 @@ from django.db.models import Q
 from guardian.shortcuts import get_objects_for_user
 from pydantic_core import PydanticCustomError, core_schema
 
+from apps.core.database.lookup import row_by
+
 if TYPE_CHECKING:
     from apps.core.models.base import Entity
     from apps.core.models.principals import Principal
@@ -41,11 +43,19 @@ class Referable(models.Model):
 
     @classmethod
     def find(cls, reader: "Principal", name: str) -> Self | None:
-        visible = cls.visible_to(reader)  # type: ignore[attr-defined]
-        found = visible.filter(ref=ref).first() if (ref := normal_ref(name)) else None
+        found = row_by(cls, "ref", ref) if (ref := normal_ref(name)) else None
         if not found and cls.known_as:
-            return visible.filter(**{f"{cls.known_as}__iexact": name.strip()}).last()
-        return found
+            found = row_by(cls, f"{cls.known_as}__iexact", name.strip())
+        return found if found and found.is_visible_to(reader) else None
+
+    def is_visible_to(self, reader: "Principal") -> bool:
+        if not self.may_be_private:
+            return True
+        return self.visible_to(reader).filter(pk=self.pk).exists()  # type: ignore[attr-defined]
+
+    @property
+    def may_be_private(self) -> bool:
+        return bool(self.audience_sql)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
@@ -104,6 +114,10 @@ class Record(Referable):
         return cls.objects.filter(
             Q(audience=None) | Q(audience=reader.pk) | Q(audience__in=granted.values("pk"))
         )
+
+    @property
+    def may_be_private(self) -> bool:
+        return self.audience_id is not None
 
     @property
     def model(self) -> type["Entity"]:

@@ -37,9 +37,9 @@ def link(target: Any) -> SafeString:
         return escape(group_label(target.name))
     if isinstance(target, Permission):
         return escape(target.codename)
-    if target.known_as and not target.audience_sql:
+    if target.known_as and not target.may_be_private:
         return format_html('<a href="{}">{}</a>', target.get_absolute_url(), target)
-    if isinstance(target, Record) and target.audience_id is None:
+    if isinstance(target, Record) and not target.may_be_private:
         return format_html("{} {}", ref_link(target.ref), brief(target.title))
     return ref_link(target.ref)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from apps.core.database.lookup import values_by
 from apps.core.models import Entity, Ledgered, Principal
 from apps.core.reads.listings import LISTINGS, own_fields
 from apps.core.writes.actions import offered_on
@@ -38,9 +39,9 @@ def as_dicts(rows: QuerySet) -> list[dict[str, Any]]:
 
 
 def facts(entity: Entity) -> dict[str, Any]:
-    model = type(entity)
-    (row,) = as_dicts(model._base_manager.filter(pk=entity.pk))
-    return {"record_type": model._meta.model_name, **row}
+    keys = lookups(type(entity))
+    (row,) = values_by(type(entity), "pk", entity.pk, *keys.values())
+    return {"record_type": entity._meta.model_name, **dict(zip(keys, row, strict=True))}
 
 
 def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:

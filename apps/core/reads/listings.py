@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import django_filters
-from django.db import models
+from django.db import connection, models
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 
@@ -91,9 +92,21 @@ class Listing:
     def pointing_at(
         self, entity: Entity, reader: Principal
     ) -> Iterator[tuple["Listing", Any, QuerySet]]:
-        for other, pointer in self.pointers:
+        with connection.cursor() as cursor:
+            cursor.execute(self._pointers_in_use, {"id": entity.pk})
+            in_use = cursor.fetchone()
+        for other, pointer in compress(self.pointers, in_use):
             rows = other.model.visible_to(reader).filter(**{pointer.attname: entity.pk})
             yield other, pointer, rows.exclude(pk=entity.pk).order_by("-id")
+
+    @cached_property
+    def _pointers_in_use(self) -> str:
+        """Most kinds of record do not point at a given one. One query says which do."""
+        return "SELECT " + ", ".join(
+            f"EXISTS (SELECT FROM {other.model._meta.db_table} "
+            f'WHERE "{pointer.column}" = %(id)s AND id <> %(id)s)'
+            for other, pointer in self.pointers
+        )
 
     def table(self, rows: QuerySet, limit: int) -> Table:
         return Table(self.columns, list(with_links(rows, self.columns)[:limit]))
