@@ -8,7 +8,7 @@ from django.shortcuts import render
 from apps.audit.models import AuditRecord
 from apps.core.models import Event
 from apps.core.reads import history
-from apps.core.reads.inbox import inbox
+from apps.core.reads.inbox import Inbox
 from apps.org.models import Desk
 from apps.research import queries
 from apps.research.models import Hypothesis
@@ -22,7 +22,7 @@ def overview(request: Any) -> HttpResponse:
     judged = queries.with_verdicts(Hypothesis.visible_to(reader).filter(verdict__isnull=False))
     news = Event.visible_to(reader).exclude(kind__startswith="core.")
     context = {
-        "waiting": inbox(reader, STEPS_SHOWN),
+        "waiting": list(Inbox.of(request))[:STEPS_SHOWN],
         "counts": queries.counts_by_state(reader),
         "open_audits": AuditRecord.visible_to(reader).filter(status="OPEN").count(),
         "judged": with_intervals(judged[:VERDICTS_SHOWN]),

@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "template_partials",
     "apps.core",
     "apps.org",
+    "apps.missions",
     "apps.research",
     "apps.audit",
 ]

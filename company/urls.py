@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/v1/", include("company.api.urls")),
     path("", include("apps.core.urls")),
     path("", include("apps.org.pages")),
+    path("", include("apps.missions.pages")),
     path("", include("apps.research.pages")),
     path("", include("apps.audit.pages")),
 ]

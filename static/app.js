@@ -38,11 +38,11 @@ document.addEventListener("htmx:load", ({ target }) => {
   }
 });
 
-// Refreshing a waiting record must not take away a form that is being filled in.
+// Refreshing a waiting record must not take away a form that is in use.
+document.addEventListener("input", ({ target }) => target.closest(".action")?.classList.add("in-use"));
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.target.matches(".waits") && (document.hidden || document.querySelector(".action"))) {
-    event.preventDefault();
-  }
+  const busy = document.querySelector("#action .action, .action.in-use, .action:focus-within");
+  if (event.target.matches(".waits") && (document.hidden || busy)) event.preventDefault();
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {

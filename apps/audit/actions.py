@@ -2,9 +2,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.audit.models import AuditEvidence, AuditRecord
+from apps.audit.models import AuditRecord
 from apps.core.actions.notices import notify
-from apps.core.models import Principal, Record
+from apps.core.models import Citation, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
@@ -31,9 +31,7 @@ def file_audit_record(actor: Principal, data: FileAuditRecord) -> AuditRecord:
     filed = AuditRecord.objects.create(
         target=data.target, severity=data.severity, finding=data.finding, respondent=respondent
     )
-    AuditEvidence.objects.bulk_create(
-        AuditEvidence(audit_record=filed, cited=cited) for cited in dict.fromkeys(data.evidence)
-    )
+    Citation.add(filed, data.evidence)
     grant("respondent", respondent, filed)
     if data.target.audience_id:
         grant("reader", respondent, filed)

@@ -1,7 +1,7 @@
 from django.db import models
 
-from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, unique, written_with
-from apps.core.models import Entity, Part, Principal, Record
+from apps.core.database.rules import INSERT, UPDATE, Derive, Rule
+from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
 
 
@@ -66,15 +66,3 @@ class AuditRecord(Entity):
         if self.status == self.Status.OPEN and self.respondent.is_active:
             return f"{self.respondent} to answer"
         return "" if self.status == self.Status.RESOLVED else "an auditor to resolve it"
-
-
-class AuditEvidence(Part):
-    audit_record = models.ForeignKey(AuditRecord, models.PROTECT, related_name="evidence")
-    cited = models.ForeignKey(Record, models.PROTECT, related_name="+")
-
-    part_of = "audit_record"
-
-    class Meta:
-        verbose_name, verbose_name_plural = "piece of evidence", "evidence"
-        constraints = [unique("cited_once", "audit_record cited", "That is cited already.")]
-        triggers = [written_with("audit_record", "audit_auditrecord")]

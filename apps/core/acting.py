@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from django.db import connection
+from django.db import connection, transaction
 
 from apps.core.models import Principal
 
@@ -31,6 +31,17 @@ def acting_as(principal: Principal | str) -> Iterator[None]:
     # After an error the rollback restores the setting.
     if actor != outer:
         _set_actor(outer)
+
+
+@contextmanager
+def runtime_writes(action: str, credential: str = "job") -> Iterator[None]:
+    """One named transaction that the runtime makes by itself, such as ending a lease."""
+    nested = connection.in_atomic_block
+    with transaction.atomic(), acting_as("runtime"):
+        label_transaction(action, credential)
+        yield
+        if nested:
+            flush_ledger()
 
 
 def label_transaction(action: str, credential: str) -> None:

@@ -1,5 +1,7 @@
 """Run the job queue, and keep it tidy."""
 
+import logging
+from collections.abc import Callable
 from typing import Any
 
 from django.core.management import call_command
@@ -7,12 +9,29 @@ from procrastinate.contrib.django import app
 from procrastinate.contrib.django.django_connector import DjangoConnector
 
 KEEP_FINISHED_HOURS = 24 * 7
+_duties: list[Callable[[], None]] = []
 
 
 def defer(task: str, *, after_seconds: int = 0, **arguments: int) -> None:
     """Queue a job in the open transaction. By name, since jobs import the actions that do this."""
     delay: Any = {"schedule_in": {"seconds": after_seconds}} if after_seconds else {}
     app.configure_task(task, allow_unknown=False, **delay).defer(**arguments)
+
+
+def each_minute(duty: Callable[[], None]) -> Callable[[], None]:
+    """Register something that the runtime does when its time has come."""
+    _duties.append(duty)
+    return duty
+
+
+@app.periodic(cron="* * * * *")
+@app.task(queueing_lock="keep_time", lock="keep_time")
+def keep_time(timestamp: int = 0) -> None:
+    for duty in _duties:
+        try:
+            duty()
+        except Exception:  # One failing duty must not starve the others.
+            logging.getLogger(__name__).exception("%s failed", duty.__name__)
 
 
 def work(*, wait: bool = True) -> None:

@@ -12,6 +12,7 @@ from apps.core.scopes import (
     change,
     create,
     department,
+    heads,
     holders,
     remove,
 )
@@ -29,8 +30,16 @@ RESEARCHERS = department("in Quantitative Research", "Quantitative Research") | 
     "the Strategy Laboratory", "Strategy Laboratory"
 )
 AUDITORS = Who("an auditor", ("role:auditor", *department("", "Audit & Governance").groups))
+EXECUTIVE = department("in the Executive", "Executive") | BOARD
+MANAGERS = heads("a department's head") | EXECUTIVE
+GOVERNANCE = holders("the Governance Director", "Governance Director")
 ANYONE = PEOPLE | CHARTERED
 DRAFT = {"state": ("DRAFT",)}
+WORKING = {"lifecycle": ("ACTIVE", "SENIOR", "LEAD", "DIRECTOR")}
+UNDER_WAY = {"status": ("SCHEDULED", "IN_SESSION", "SYNTHESISING")}
+UNSETTLED = {"outcome": ("",)}
+BUDGET = "budget_money budget_tokens"
+STEERED = "status kickoff retrospective reason"
 
 MATRIX: dict[str, list[Right]] = {
     "core.Company": [
@@ -59,6 +68,7 @@ MATRIX: dict[str, list[Right]] = {
         create(OPERATOR | RUNTIME, signed=True),
         change("spend", "used_at", PEOPLE, own="person_id", during={"used_at": (None,)}),
     ],
+    "core.Citation": [create(ANYONE | RUNTIME)],
     "core.Refusal": [create(RUNTIME)],
     "core.Artifact": [create(ANYONE | ENGINE | CUSTODIAN | IMPORTER)],
     "org.Department": [create(RUNTIME), change("restate", "purpose", RUNTIME)],
@@ -66,21 +76,90 @@ MATRIX: dict[str, list[Right]] = {
     "org.Agent": [
         create(RUNTIME),
         ask("activate", OPERATOR, during={"lifecycle": ("HIRED",)}, signed=True),
-        ask("pause", BOARD, during={"lifecycle": ("ACTIVE",)}, signed=True),
-        ask("resume", BOARD, during={"lifecycle": ("SUSPENDED",)}, signed=True),
+        ask(
+            "pause", BOARD, during={"lifecycle": (*WORKING["lifecycle"], "RETRAINING")}, signed=True
+        ),
+        ask("retrain", BOARD, during=WORKING, signed=True),
+        ask("resume", BOARD, during={"lifecycle": ("SUSPENDED", "RETRAINING")}, signed=True),
+        change("budget", BUDGET, BOARD, signed=True),
         change("advance", "lifecycle standing_reason", RUNTIME),
     ],
-    "org.Desk": [create(RUNTIME), change("advance", "status plan opened_at", RUNTIME)],
+    "org.Competence": [create(RUNTIME)],
+    "org.Playbook": [create(RUNTIME)],
+    "org.Team": [create(RUNTIME), change("advance", "status lead", RUNTIME)],
+    "org.TeamMember": [create(RUNTIME)],
+    "org.Desk": [create(RUNTIME), change("advance", "status plan closure_reason", RUNTIME)],
     "org.OrgChange": [
         create(ORG_LEAD | BOARD),
-        change("advance", "status meeting decision applied_at", RUNTIME),
+        Right("sponsor", MANAGERS, "INSERT", during={"kind": ("FORM_TEAM", "DISSOLVE_TEAM")}),
+        change("advance", "status meeting decision failure before after", RUNTIME),
     ],
     "org.DeskPlan": [create(ORG_LEAD | BOARD)],
-    "org.DeskStaff": [create(ORG_LEAD | BOARD)],
-    "org.Meeting": [create(RUNTIME), change("advance", "status", RUNTIME)],
+    "org.DeskStaff": [create(ORG_LEAD | BOARD | RUNTIME)],
+    "org.Meeting": [
+        create(ANYONE | RUNTIME),
+        ask("chair", ANYONE, own="chair_id", during=UNDER_WAY),
+        change("settle", "came_true", BOARD | GOVERNANCE, during={"came_true": (None,)}),
+        change("advance", "status phase round phase_ends_at", RUNTIME),
+    ],
+    "org.Participant": [create(ANYONE)],
+    "org.Absence": [create(RUNTIME)],
+    "org.Turn": [create(ANYONE, grant="participant", on="meeting")],
+    "org.MeetingForecast": [
+        create(ANYONE, grant="participant", on="meeting"),
+        change("score", "revealed brier", RUNTIME),
+    ],
     "org.Vote": [create(BOARD, signed=True)],
-    "org.Decision": [create(RUNTIME)],
+    "org.Decision": [create(ANYONE | RUNTIME), ask("make", MANAGERS)],
     "org.Dissent": [create(RUNTIME)],
+    "org.ActionItem": [create(ANYONE)],
+    "org.Channel": [
+        create(RUNTIME),
+        ask("admit_to", BOARD | OPERATOR, signed=True),
+        change("govern", "retention_days posting", BOARD | OPERATOR, signed=True),
+        change("close", "posting", RUNTIME),
+    ],
+    "org.Message": [
+        create(ANYONE),
+        change("hide", "hidden_at", RUNTIME, during={"hidden_at": (None,)}),
+    ],
+    "org.Recipient": [create(ANYONE)],
+    "missions.Mission": [
+        create(EXECUTIVE),
+        change(
+            "revise",
+            f"objective scope rationale constraints deadline {BUDGET}",
+            EXECUTIVE,
+            own="created_by_id",
+            during={"status": ("PROPOSED",)},
+        ),
+        change("steer", STEERED, EXECUTIVE),
+        change("budget", BUDGET, BOARD),
+        change("advance", f"{STEERED} decision owner", RUNTIME),
+    ],
+    "missions.Project": [
+        create(MANAGERS),
+        change("steer", STEERED, MANAGERS),
+        change("budget", BUDGET, EXECUTIVE),
+        change("advance", f"{STEERED} owner", RUNTIME),
+    ],
+    "missions.Task": [
+        create(MANAGERS | RUNTIME),
+        ask("cancel", MANAGERS, during={"status": ("QUEUED", "BLOCKED", "CLAIMED", "IN_PROGRESS")}),
+        change("advance", "status assignee reason result", RUNTIME),
+    ],
+    "missions.Blocker": [create(MANAGERS)],
+    "missions.Claim": [
+        create(ANYONE),
+        change(
+            "settle",
+            "expires_at outcome money tokens note result",
+            ANYONE,
+            own="created_by_id",
+            during=UNSETTLED,
+        ),
+        change("end", "outcome", RUNTIME, during=UNSETTLED),
+    ],
     "research.PriceUpload": [
         create(INTELLIGENCE | OPERATOR),
         change("settle", "status dataset problem", IMPORTER, during={"status": ("QUEUED",)}),
@@ -106,9 +185,15 @@ MATRIX: dict[str, list[Right]] = {
         change("answer", "response", ANYONE, grant="respondent", during={"status": ("OPEN",)}),
         change("resolve", "resolution", AUDITORS, during={"status": ("OPEN", "ANSWERED")}),
     ],
-    "audit.AuditEvidence": [create(AUDITORS)],
 }
 
 # Tables outside the record. The application writes the first kind freely and only reads the second.
-OPERATIONAL = ("sessions.", "axes.", "procrastinate.", "company.Nonce", "company.Reply")
+OPERATIONAL = (
+    "sessions.",
+    "axes.",
+    "procrastinate.",
+    "org.Receipt",
+    "company.Nonce",
+    "company.Reply",
+)
 KEPT_BY_DATABASE = ("core.Record", "core.Event", "auth.", "contenttypes.", "guardian.")

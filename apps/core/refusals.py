@@ -4,10 +4,11 @@ from functools import cache
 
 import psycopg
 from django.apps import apps
+from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
 from django.db.models import BaseConstraint
 
-FORBIDDEN = {"OUT_OF_SCOPE", "INACTIVE_PRINCIPAL", "NO_PRINCIPAL", "SIGNATURE_REQUIRED", "SEALED"}
+FORBIDDEN = {"OUT_OF_SCOPE", "INACTIVE_PRINCIPAL", "NO_PRINCIPAL", "SIGNATURE_REQUIRED"}
 
 
 class Refused(Exception):
@@ -21,6 +22,15 @@ class Refused(Exception):
     @property
     def status(self) -> int:
         return 403 if self.code in FORBIDDEN else 409
+
+
+class Withheld(Refused, PermissionDenied):
+    """A read that is refused outright, rather than answered with nothing."""
+
+    status = 403
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, "", message)
 
 
 class Invalid(Refused):

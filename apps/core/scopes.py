@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from apps.core.charters import CHARTERS, HUMAN_ROLES
+from apps.core.charters import CHARTERS, DEPARTMENTS, HUMAN_ROLES
 
 # Refusals that Python and the triggers both raise: code, rule and sentence.
 INACTIVE = (
@@ -34,6 +34,10 @@ def holders(words: str, *names: str) -> Who:
     return Who(words, tuple(CHARTERS[name].group for name in names))
 
 
+def heads(words: str) -> Who:
+    return holders(words, *(next(iter(remits)) for _, remits in DEPARTMENTS.values()))
+
+
 def department(words: str, name: str) -> Who:
     held = [c for c in CHARTERS.values() if c.department == name and not c.by_software]
     return Who(words, tuple(charter.group for charter in held))
@@ -54,10 +58,12 @@ class Right:
     columns: tuple[str, ...] = ()
     grant: str = ""
     """The object permission that the writer must hold on the row."""
+    on: str = ""
+    """The foreign key to the record that carries the grant, if that is not the row itself."""
     own: str = ""
     """The column that must name the writer."""
     during: dict[str, tuple[Any, ...]] = field(default_factory=dict)
-    """The values that columns must have before the write."""
+    """The values that columns must have before the write, or in a new row."""
     signed: bool = False
     """Whether it takes a signature or a signed-in person. A bearer token is too easily copied."""
 
@@ -66,9 +72,13 @@ class Right:
 
     @property
     def who(self) -> str:
-        if self.grant:
-            return f"its {self.grant}, as {self.by.words}"
-        return f"{self.by.words}, for themselves" if self.own else self.by.words
+        if self.own == "id":
+            return f"{self.by.words}, for themselves"
+        if not (
+            standing := self.grant or self.own.replace("created_by", "author").removesuffix("_id")
+        ):
+            return self.by.words
+        return f"its {self.on}'s {standing}" if self.on else f"its {standing}, as {self.by.words}"
 
     @property
     def when(self) -> str:

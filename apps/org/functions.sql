@@ -1,22 +1,67 @@
 -- The board members who may vote in a meeting: all but the proposer, unless they are the whole board.
 CREATE OR REPLACE FUNCTION mc_voters(meeting bigint) RETURNS SETOF bigint AS $$
     SELECT member FROM mc_members('role:board') member
-    WHERE member IS DISTINCT FROM (
-            SELECT r.created_by_id FROM org_meeting m JOIN core_record r ON r.id = m.about_id
-            WHERE m.id = meeting)
-        OR (SELECT count(*) FROM mc_members('role:board')) = 1
+    JOIN org_meeting m ON m.id = meeting AND m.type = 'BOARD'
+    JOIN core_record proposal ON proposal.id = m.about_id
+    WHERE member <> proposal.created_by_id OR (SELECT count(*) FROM mc_members('role:board')) = 1
 $$ LANGUAGE sql STABLE;
 
--- A majority of those eligible approves and a tie rejects. The outcome is NULL while it is open.
+-- A majority of those eligible approves and a tie does not. The outcome is NULL while it is open.
 CREATE OR REPLACE FUNCTION mc_tally(
     meeting bigint, OUT eligible bigint, OUT votes_for bigint, OUT votes_against bigint, OUT outcome text
 ) AS $$
-    SELECT *, CASE WHEN 2 * ayes > eligible THEN 'APPROVED'
-                   WHEN 2 * noes >= eligible AND noes > 0 THEN 'REJECTED' END
+    SELECT eligible, ayes, noes + backs,
+        CASE WHEN 2 * ayes > eligible THEN 'APPROVED'
+             WHEN 2 * (noes + backs) < eligible OR eligible = 0 THEN NULL
+             WHEN backs > noes THEN 'SENT_BACK' ELSE 'REJECTED' END
     FROM (
         SELECT count(*) AS eligible,
             count(*) FILTER (WHERE choice = 'FOR') AS ayes,
-            count(*) FILTER (WHERE choice = 'AGAINST') AS noes
+            count(*) FILTER (WHERE choice = 'AGAINST') AS noes,
+            count(*) FILTER (WHERE choice = 'SEND_BACK') AS backs
         FROM mc_voters(meeting) voter
         LEFT JOIN org_vote v ON v.meeting_id = meeting AND v.created_by_id = voter) counted
+$$ LANGUAGE sql STABLE;
+
+-- Where each member stood when a decision was made: their vote, or their last turn with a stance.
+CREATE OR REPLACE FUNCTION mc_positions(decision bigint)
+RETURNS TABLE (member bigint, dissents boolean, reason text, turn bigint) AS $$
+    SELECT v.created_by_id, v.choice <> 'FOR', v.reason, NULL
+    FROM org_decision d JOIN org_vote v USING (meeting_id) WHERE d.id = decision
+    UNION ALL
+    SELECT speaker, (stance = 'OPPOSES') = (outcome = 'APPROVED'), body, id FROM (
+        SELECT DISTINCT ON (t.created_by_id) t.created_by_id AS speaker, t.stance, d.outcome, t.body, t.id
+        FROM org_decision d JOIN org_turn t USING (meeting_id)
+        WHERE d.id = decision AND t.stance <> ''
+        ORDER BY t.created_by_id, t.id DESC) latest
+    WHERE stance IN ('SUPPORTS', 'OPPOSES')
+$$ LANGUAGE sql STABLE;
+
+-- Whom the present phase of a meeting is waiting for.
+CREATE OR REPLACE FUNCTION mc_awaited(meeting bigint) RETURNS SETOF bigint AS $$
+    SELECT p.member_id FROM org_meeting m
+    JOIN org_participant p ON p.meeting_id = m.id AND NOT p.observer
+    JOIN core_principal member ON member.id = p.member_id AND member.is_active
+    WHERE m.id = meeting AND m.status IN ('IN_SESSION', 'SYNTHESISING')
+        AND (p.member_id = m.chair_id) = (m.phase IN ('BRIEF', 'SYNTHESIS', 'DECIDE'))
+        AND NOT CASE m.phase
+            WHEN 'FORECAST' THEN EXISTS (SELECT FROM org_meetingforecast f
+                WHERE (f.meeting_id, f.created_by_id) = (m.id, p.member_id))
+            ELSE EXISTS (SELECT FROM org_turn t
+                WHERE (t.meeting_id, t.created_by_id, t.phase, t.round) = (m.id, p.member_id, m.phase, m.round))
+            END
+$$ LANGUAGE sql STABLE;
+
+-- A change is APPROVED only inside the transaction that applies it, so this is true only there.
+CREATE OR REPLACE FUNCTION mc_applying(kinds text, subject bigint) RETURNS boolean AS $$
+    SELECT EXISTS (SELECT FROM org_orgchange
+        WHERE status = 'APPROVED' AND kind = ANY (string_to_array(kinds, ' '))
+        AND subject IN (id, agent_id, successor_id, desk_id, team_id))
+$$ LANGUAGE sql STABLE;
+
+-- Whether this agent's charters are being changed by decision, or the company is not yet founded.
+CREATE OR REPLACE FUNCTION mc_restructuring(principal bigint) RETURNS boolean AS $$
+    SELECT NOT EXISTS (SELECT FROM core_company) OR EXISTS (
+        SELECT FROM org_agent WHERE principal_id = principal AND (
+            mc_applying('FISSION FUSION RETIRE', id) OR mc_applying('HIRE FISSION', hired_by_id)))
 $$ LANGUAGE sql STABLE;

@@ -1,14 +1,201 @@
-from django.db.models import BooleanField, QuerySet
-from django.db.models.expressions import RawSQL
+from collections.abc import Callable
+from typing import Any
 
-from apps.core.models import Principal
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Now
+
+from apps.core.models import Principal, Refusal
+from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
+from apps.core.writes.grants import granted, grantees
+from apps.org import flow
 from apps.org.actions.board import cast_vote
-from apps.org.models import Meeting
+from apps.org.actions.decisions import decide_in_meeting
+from apps.org.actions.meetings import forecast_in_meeting, settle_question, take_turn
+from apps.org.actions.messages import reply_to_message
+from apps.org.actions.staffing import resume_agent
+from apps.org.metrics import Window, metric, scored_forecasts
+from apps.org.models import (
+    Agent,
+    Channel,
+    Decision,
+    Department,
+    Meeting,
+    MeetingForecast,
+    Message,
+    Playbook,
+    Receipt,
+    Recipient,
+    Role,
+    Turn,
+)
+from apps.org.models.meetings import SITTING
+
+
+def _named_by(function: str, member: Principal) -> QuerySet[Meeting]:
+    is_due = RawSQL(f"%s IN (SELECT {function}(org_meeting.id))", [member.pk], BooleanField())
+    return Meeting.objects.filter(is_due, status__in=SITTING)
 
 
 @waits(cast_vote, "Vote")
 def votes_owed(member: Principal) -> QuerySet[Meeting]:
-    may_vote = RawSQL("%s IN (SELECT mc_voters(org_meeting.id))", [member.pk], BooleanField())
-    in_session = Meeting.objects.filter(may_vote, status=Meeting.Status.IN_SESSION)
-    return in_session.exclude(votes__created_by=member)
+    return _named_by("mc_voters", member).exclude(votes__created_by=member)
+
+
+@waits(take_turn, "Speak")
+def turns_owed(member: Principal) -> QuerySet[Meeting]:
+    return _named_by("mc_awaited", member).exclude(phase__in=("FORECAST", "DECIDE"))
+
+
+@waits(forecast_in_meeting, "Forecast")
+def forecasts_owed(member: Principal) -> QuerySet[Meeting]:
+    return _named_by("mc_awaited", member).filter(phase="FORECAST")
+
+
+@waits(decide_in_meeting, "Decide, or close it")
+def decisions_owed(chair: Principal) -> QuerySet[Meeting]:
+    return Meeting.objects.filter(chair=chair, status="SYNTHESISING", phase="DECIDE")
+
+
+@waits(settle_question, "Settle its question")
+def open_questions(judge: Principal) -> QuerySet[Meeting]:
+    forecasts = MeetingForecast.objects.filter(meeting=OuterRef("pk"))
+    due = Q(question_due=None) | Q(question_due__lte=Now())
+    unsettled = Meeting.objects.filter(
+        due, Exists(forecasts), came_true=None, ended_at__isnull=False
+    )
+    return unsettled if judge.kind == "HUMAN" else unsettled.exclude(forecasts__created_by=judge)
+
+
+@waits(resume_agent, "Let it resume when it is ready")
+def in_retraining(_: Principal) -> QuerySet[Agent]:
+    return Agent.objects.filter(lifecycle="RETRAINING")
+
+
+def _addressed_to(member: Principal, **how: Any) -> QuerySet[Message]:
+    readable = granted("reader", member)
+    return Message.objects.filter(
+        Q(channel__kind="COMPANY") | Q(channel__in=readable) | Q(channel=None, thread__in=readable),
+        pk__in=Recipient.objects.filter(member=member, **how).values("message"),
+        hidden_at=None,
+    )
+
+
+@waits(reply_to_message, "Respond")
+def responses_owed(member: Principal) -> QuerySet[Message]:
+    asked = _addressed_to(member, copied=False).filter(requires_response=True)
+    return asked.exclude(replies__created_by=member).exclude(channel__posting="NOBODY")
+
+
+@waits(reply_to_message, "Read it, which is enough")
+def unread_messages(member: Principal) -> QuerySet[Message]:
+    read = Receipt.objects.filter(message=OuterRef("pk"), reader=member)
+    return _addressed_to(member).filter(~Exists(read)).exclude(pk__in=responses_owed(member))
+
+
+def playbooks_of(principal: Principal) -> QuerySet[Playbook]:
+    held = Playbook.objects.filter(role__group__members=principal).select_related("role")
+    return held.order_by("role", "-version").distinct("role")
+
+
+def channels_of(principal: Principal) -> QuerySet[Channel]:
+    mine = Q(kind="COMPANY") | Q(pk__in=granted("reader", principal))
+    return Channel.objects.filter(mine).order_by("id")
+
+
+def changes_something() -> Q:
+    """A productive meeting decides something, or changes someone's mind."""
+    decided = Decision.objects.filter(meeting=OuterRef("pk"))
+    turned = Turn.objects.filter(meeting=OuterRef("pk")).exclude(changed_mind_from="")
+    return Q(Exists(decided)) | Q(Exists(turned))
+
+
+@derived(Meeting)
+def productive(meeting: Meeting) -> bool | None:
+    changed = Meeting.objects.filter(changes_something(), pk=meeting.pk)
+    return changed.exists() if meeting.ended_at else None
+
+
+@derived(Meeting)
+def minutes_taken(meeting: Meeting) -> int | None:
+    if not (meeting.started_at and meeting.ended_at):
+        return None
+    return round((meeting.ended_at - meeting.started_at).total_seconds() / 60)
+
+
+@derived(Meeting)
+def conversation(meeting: Meeting) -> list[dict[str, Any]]:
+    """So that an agent can read a meeting in one request."""
+    said = ("ref", "phase", "round", "kind", "stance", "changed_mind_from", "body", "unsourced")
+    turns = meeting.turns.order_by("id").values(*said, "created_by__name")
+    return [{"speaker": turn.pop("created_by__name"), **turn} for turn in map(dict, turns)]
+
+
+@derived(Decision)
+def supporting(decision: Decision) -> list[Principal]:
+    ids = [member for member, dissents, *_ in flow.positions(decision) if not dissents]
+    return list(Principal.objects.filter(pk__in=ids).order_by("name"))
+
+
+@derived(Department)
+def headed_by(department: Department) -> list[Principal]:
+    heading = Role.objects.filter(department=department, heads_department=True)
+    return list(Principal.objects.filter(groups__role__in=heading).order_by("id"))
+
+
+@derived(Channel)
+def members(channel: Channel) -> list[Principal]:
+    return list(grantees("reader", channel))
+
+
+@derived(Message)
+def read_by(message: Message) -> list[Principal]:
+    """Among those it was addressed to. An auditor's reading is not announced."""
+    read = message.receipts.filter(reader__in=message.recipients.values("member"))
+    return [receipt.reader for receipt in read.select_related("reader").order_by("read_at")]
+
+
+Activity = Callable[[], dict[int, str]]
+_activities: list[Activity] = []
+
+
+def shows_activity(source: Activity) -> Activity:
+    """Register a source of principals' states, by id. A later source wins over an earlier one."""
+    _activities.append(source)
+    return source
+
+
+def states() -> dict[int, str]:
+    """What each principal is doing now, where it is not idle."""
+    found = {pk: state for source in _activities for pk, state in source().items()}
+    seated = Principal.objects.filter(seats__meeting__status__in=SITTING, seats__observer=False)
+    found.update(dict.fromkeys(seated.values_list("pk", flat=True), "IN_MEETING"))
+    aside = Agent.objects.filter(principal__is_active=False)
+    return {**found, **dict(aside.values_list("principal", "lifecycle"))}
+
+
+@derived(Agent)
+def state(agent: Agent) -> str:
+    return states().get(agent.principal_id, "IDLE")
+
+
+@metric("refusals", "Refused writes", better="DOWN")
+def refusals(window: Window) -> float:
+    return window.of(Refusal.objects, "principal").count()
+
+
+@metric("productive_meetings", "Share of meetings that were productive", better="UP")
+def productive_meetings(window: Window) -> float | None:
+    held = (
+        window.of(Meeting.objects, "participants__member", "ended_at")
+        .exclude(type="BOARD")
+        .distinct()
+    )
+    return held.filter(changes_something()).count() / total if (total := held.count()) else None
+
+
+@scored_forecasts
+def forecasts_in_meetings(window: Window) -> list[tuple[float, bool]]:
+    scored = window.of(MeetingForecast.objects, at="updated_at").filter(brier__isnull=False)
+    return list(scored.values_list("probability", "meeting__came_true"))

@@ -6,7 +6,8 @@ from apps.core.acting import acting_as
 from apps.core.charters import CHARTERS, DEPARTMENTS
 from apps.core.database.schema import installer
 from apps.core.models import Membership, Principal
-from apps.org.models import Agent, Department, Desk, Role
+from apps.org import channels
+from apps.org.models import Agent, Channel, Department, Desk, Role
 
 # Each agent holds the charters from the one named here up to the next agent's, in registry order.
 FIRST_CHARTERS = {
@@ -28,18 +29,15 @@ FIRST_CHARTERS = {
     "Head of Infrastructure": "INFRA",
     "Governance Director": "GOV",
 }
+EXCHANGE, ALWAYS = ("Exchange days", "The exchange's session"), ("Every day", "Around the clock")
 DESKS = {
-    "EQUITIES": ("Equities", "Shares, funds and their indices", "Exchange days"),
-    "COMMODITIES": ("Commodities", "Energy, metals and crops", "Exchange days"),
-    "FUTURES": ("Futures", "Index, rate and bond futures", "Exchange days"),
-    "OPTIONS": ("Options", "Listed options and volatility", "Exchange days"),
-    "FX": ("FX", "Currency pairs", "Weekdays, around the clock"),
-    "CRYPTO": ("Crypto", "Major coins, spot and perpetual", "Every day, around the clock"),
-    "MEMECOIN": (
-        "Memecoin",
-        "Small, young and thinly traded tokens",
-        "Every day, around the clock",
-    ),
+    "EQUITIES": ("Equities", "Shares, funds and their indices", *EXCHANGE),
+    "COMMODITIES": ("Commodities", "Energy, metals and crops", *EXCHANGE),
+    "FUTURES": ("Futures", "Index, rate and bond futures", *EXCHANGE),
+    "OPTIONS": ("Options", "Listed options and volatility", *EXCHANGE),
+    "FX": ("FX", "Currency pairs", "Weekdays", "Around the clock"),
+    "CRYPTO": ("Crypto", "Major coins, spot and perpetual", *ALWAYS),
+    "MEMECOIN": ("Memecoin", "Small, young and thinly traded tokens", *ALWAYS),
 }
 
 
@@ -49,20 +47,23 @@ def install_roster() -> None:
         _install_charters()
         if not Agent.objects.exists():
             _hire_launch_agents()
-        for code, (name, instruments, calendar) in DESKS.items():
-            facts = {"name": name, "instruments": instruments, "calendar": calendar}
-            Desk.objects.get_or_create(code=code, defaults=facts)
+        for code, facts in DESKS.items():
+            columns = ("name", "instruments", "calendar", "trading_hours")
+            Desk.objects.get_or_create(code=code, defaults=dict(zip(columns, facts, strict=True)))
+        Channel.objects.get_or_create(kind=Channel.Kind.COMPANY, name="Company")
 
 
 def _install_charters() -> None:
     groups = Group.objects.in_bulk(field_name="name")
     for name, (purpose, remits) in DEPARTMENTS.items():
         department, _ = Department.objects.update_or_create({"purpose": purpose}, name=name)
+        channels.open_for(department, "DEPARTMENT", name, [])
         for charter in map(CHARTERS.__getitem__, remits):
             Role.objects.update_or_create(
                 {"remit": charter.remit},
                 name=charter.name,
                 department=department,
+                heads_department=charter.name == next(iter(remits)),
                 by_software=charter.by_software,
                 group=groups[charter.group],
             )
@@ -76,3 +77,5 @@ def _hire_launch_agents() -> None:
             )
             Agent.objects.create(name=name, principal=principal, department=role.department)
         Membership.objects.create(principal=principal, group_id=role.group_id)
+    for agent in Agent.objects.order_by("id"):
+        channels.follow_charters(agent.principal)

@@ -2,17 +2,19 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from apps.core.models import Principal
 from apps.core.reads.inbox import waits
+from apps.core.writes.grants import granted
+from apps.org.metrics import Window, metric, scored_forecasts
 from apps.research.actions.data import upload_prices
 from apps.research.actions.designs import submit_design
 from apps.research.actions.runs import retry_experiment
-from apps.research.models import Experiment, Hypothesis, PriceUpload, Run
+from apps.research.models import Experiment, Forecast, Hypothesis, PriceUpload, Run, Verdict
 from apps.research.models.hypotheses import DEAD
 from apps.research.models.runs import MOST_ATTEMPTS
 
 
 @waits(submit_design, "Submit a design, or shelve it")
 def drafts(author: Principal) -> QuerySet[Hypothesis]:
-    return Hypothesis.objects.filter(state=Hypothesis.State.DRAFT, created_by=author)
+    return Hypothesis.objects.filter(state=Hypothesis.State.DRAFT, pk__in=granted("author", author))
 
 
 @waits(retry_experiment, "Mend the fault, then retry")
@@ -43,3 +45,15 @@ def graveyard(reader: Principal) -> QuerySet[Hypothesis]:
 def counts_by_state(reader: Principal) -> dict[str, int]:
     counts = {state: Count("id", filter=Q(state=state)) for state in Hypothesis.State.values}
     return Hypothesis.visible_to(reader).aggregate(**counts)
+
+
+@metric("verdicts", "Verdicts reached", better="UP")
+def verdicts_reached(window: Window) -> float:
+    return window.of(Verdict.objects, "registration__author").count()
+
+
+@scored_forecasts
+def forecasts_of_hypotheses(window: Window) -> list[tuple[float, bool]]:
+    judged = window.of(Forecast.objects, at="hypothesis__verdict__created_at")
+    pairs = judged.values_list("probability", "hypothesis__state")
+    return [(probability, state == Hypothesis.State.CONFIRMED) for probability, state in pairs]

@@ -12,6 +12,7 @@ from apps.core.pages.records import load, serve_artifact
 from apps.core.reads import exports, inbox
 from apps.core.reads.listings import LISTINGS, by_slug, matching
 from apps.core.refusals import Invalid
+from apps.org.queries import playbooks_of
 from company.api import cursors, schemas
 from company.api.auth import Caller
 from company.api.problems import Rejected
@@ -35,6 +36,7 @@ def me(request: Any) -> dict[str, Any]:
         "charters": {
             c.name: c.remit for c in CHARTERS.values() if c.group in principal.group_names
         },
+        "playbooks": {each.role.name: each.text for each in playbooks_of(principal)},
         "may_read": [listing.slug for listing in LISTINGS.values()],
         "reads_private_records": principal.reads_everything,
         "may_write": [action.name for action in within_reach(caller)],
@@ -46,7 +48,7 @@ def me(request: Any) -> dict[str, Any]:
                 "action": item.step.action.name,
                 "since": item.since,
             }
-            for item in inbox.inbox(principal)
+            for item in inbox.Inbox(principal)
         ],
     }
 

@@ -72,6 +72,8 @@ class Me(Documented):
     roles: list[str]
     charters: dict[str, str]
     """Each with its remit."""
+    playbooks: dict[str, str]
+    """How the company wants each of your charters carried out, where it has said."""
     may_read: list[str]
     """Types of record."""
     reads_private_records: bool

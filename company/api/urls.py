@@ -6,7 +6,6 @@ from typing import Any, cast
 from csp.constants import UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.contrib.auth.decorators import login_not_required
-from django.core.exceptions import PermissionDenied
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 
@@ -87,7 +86,6 @@ api = Api(
 api.add_router("", reads.router)
 api.add_router("", writes.router)
 api.exception_handler(Refused)(lambda _, refusal: problem(refusal))
-api.exception_handler(PermissionDenied)(lambda _, why: problem(Refused("SEALED", "", str(why))))
 api.exception_handler(ValidationError)(
     lambda _, error: problem(Invalid({str(e["loc"][-1]): f"{e['msg']}." for e in error.errors}))
 )

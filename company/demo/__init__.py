@@ -2,13 +2,17 @@
 
 from django.db import transaction
 
-from company.demo import audit, founding, research
+from company.demo import audit, founding, meetings, missions, research, structure
 
 
 @transaction.atomic
 def build() -> None:
     """One transaction, so that an interrupted build leaves no half of a company."""
     founding.open_the_company()
+    structure.form_a_team()
     research.test_ideas()
+    missions.run_missions()
+    meetings.talk()
+    structure.reshape()
     audit.file_records()
     founding.leave_a_desk_waiting()

@@ -3,13 +3,12 @@ from pathlib import Path
 
 from apps.core.actions.people import found_company, invite_person
 from apps.core.models import Company
-from apps.org.actions.board import cast_vote
 from apps.org.actions.desks import DEFAULT_LIMITS, propose_desk
 from apps.org.models import Desk, OrgChange
 from apps.research.importer import import_prices
 from apps.research.prices.reader import Hints, read_files
 from company.actions import set_up_company
-from company.demo.cast import who
+from company.demo.cast import approve, vote, who
 
 # Desk: the dataset's name, its symbol, and its folder in the arch package.
 PRICES = {
@@ -46,14 +45,14 @@ def open_the_company() -> None:
         "Trend and breakout rules each get a verdict on crude oil within the month.",
         cost_bps=10,
     )
-    _vote(commodities, "FOR", "The history is long and the costs are set on the cautious side.")
+    approve(commodities, "The history is long and the costs are set on the cautious side.")
     memecoin = _propose(
         "MEMECOIN",
         "Young tokens are traded mostly by amateurs, so simple rules may still earn something.",
         "At least one confirmed effect within a quarter.",
         cost_bps=100,
     )
-    _vote(
+    vote(
         memecoin,
         "AGAINST",
         "We hold no prices, and any we bought would list only the tokens that survived. "
@@ -84,7 +83,3 @@ def _propose(desk: str, justification: str, predicted_effect: str, cost_bps: flo
         cost_bps=cost_bps,
         **DEFAULT_LIMITS,
     )
-
-
-def _vote(change: OrgChange, choice: str, reason: str) -> None:
-    cast_vote(who("board"), meeting=change.meeting, choice=choice, reason=reason)

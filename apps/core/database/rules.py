@@ -17,9 +17,13 @@ def refuse(code: str, rule: str, message: str) -> str:
     return f"PERFORM mc_refuse({literal(code)}, {literal(rule)}, {literal(message)});"
 
 
-def lock_row(table: str, row_id: str) -> str:
+# For a rule at commit about a whole table. Every commit takes this lock anyway, for its events.
+LOCK_LEDGER = "PERFORM pg_advisory_xact_lock(hashtext('mission control: ledger'));"
+
+
+def lock_row(table: str, row_id: str, mode: str = "NO KEY UPDATE") -> str:
     """Both sides of a race take this lock. FOR UPDATE would deadlock with foreign-key checks."""
-    return f"PERFORM FROM {table} WHERE id = {row_id} FOR NO KEY UPDATE;"
+    return f"PERFORM FROM {table} WHERE id = {row_id} FOR {mode};"
 
 
 class Rule(pgtrigger.Trigger):
@@ -85,7 +89,7 @@ class Lifecycle(pgtrigger.Trigger):
             + refuse(
                 "ILLEGAL_TRANSITION",
                 rule,
-                f"From {state}, this {noun} can go only to {' or '.join(targets)}.",
+                f"From {state or 'open'}, this {noun} can go only to {' or '.join(targets)}.",
             )
             + " END IF;"
             for state, targets in self.moves.items()
@@ -93,7 +97,7 @@ class Lifecycle(pgtrigger.Trigger):
         return f"""
             IF TG_OP = 'INSERT' THEN
                 IF {new} IS DISTINCT FROM {literal(self.first)} THEN
-                    {refuse("ILLEGAL_FIRST_STATE", rule, f"Every {noun} starts as {self.first}.")}
+                    {refuse("ILLEGAL_FIRST_STATE", rule, f"Every {noun} starts as {self.first or 'open'}.")}
                 END IF;
             ELSIF {old} = {new} THEN NULL;
             {branches}
@@ -101,6 +105,12 @@ class Lifecycle(pgtrigger.Trigger):
             END IF;
             RETURN NEW;
         """
+
+
+def stamp_on_entering(column: str, states: str, stamp: str) -> str:
+    """SQL for `Derive`: the time at which `column` last became one of these states."""
+    entered = f"NEW.{column} IN ({_listed(states.split())}) AND NEW.{column} IS DISTINCT FROM OLD.{column}"
+    return f"CASE WHEN {entered} THEN NEW.updated_at ELSE OLD.{stamp} END"
 
 
 def points_at(column: str, *kinds: str) -> Rule:
@@ -115,10 +125,11 @@ def points_at(column: str, *kinds: str) -> Rule:
     )
 
 
-def written_with(parent: str, table: str) -> Rule:
+def written_with(parent: str, table: str, unless: str = "false") -> Rule:
     """A row that is part of its parent's statement cannot be slipped in afterwards."""
     return Rule(
         f"written_with_its_{parent}",
+        only_if=f"NOT ({unless})",
         require=f"SELECT mc_is_new(created_at, created_by_id) FROM {table} WHERE id = NEW.{parent}_id",
         code="ALREADY_WRITTEN",
         message=f"This can be written only together with its {parent}, by the same principal.",

@@ -43,13 +43,14 @@ def _scope(model: type[Ledgered]) -> pgtrigger.Trigger:
         if not fitting:
             return refuse("IMMUTABLE", f"{name}_is_immutable", never)
         holds = [_holds(model, right, row) for right in fitting]
-        timely = [f"{held} AND {_during(r)}" for held, r in zip(holds, fitting, strict=True)]
+        timely = [f"{held} AND {_during(r, row)}" for held, r in zip(holds, fitting, strict=True)]
         first, rule = fitting[0], fitting[0].codename(str(name))
         sql = f"IF ({' OR '.join(holds)}) IS NOT TRUE THEN "
         sql += refuse("OUT_OF_SCOPE", rule, first.who_sentence(str(noun)))
         if any(right.during for right in fitting):
             sql += f" ELSIF ({' OR '.join(timely)}) IS NOT TRUE THEN "
-            sql += refuse("WRONG_STATE", rule, first.when_sentence(str(noun)))
+            timed = next(right for right in fitting if right.during)
+            sql += refuse("WRONG_STATE", timed.codename(str(name)), timed.when_sentence(str(noun)))
         if all(right.signed for right in fitting):
             sql += f" ELSIF current_setting('mc.credential', true) ^@ '{BEARER}' THEN "
             sql += refuse(*UNSIGNED)
@@ -90,15 +91,16 @@ def _scope(model: type[Ledgered]) -> pgtrigger.Trigger:
 def _holds(model: type[Ledgered], right: Right, row: str) -> str:
     tests = [f"mc_holds(actor, {literal(right.codename(str(model._meta.model_name)))})"]
     if right.grant:
-        tests.append(f"mc_granted(actor, {literal(right.grant)}, {row}.{model.subject_column()})")
+        column = f"{right.on}_id" if right.on else model.subject_column()
+        tests.append(f"mc_granted(actor, {literal(right.grant)}, {row}.{column})")
     if right.own:
         tests.append(f"{row}.{right.own} = actor")
     return " AND ".join(tests)
 
 
-def _during(right: Right) -> str:
+def _during(right: Right, row: str) -> str:
     def equals(column: str, value: Any) -> str:
-        return f"OLD.{column} IS NULL" if value is None else f"OLD.{column} = {literal(value)}"
+        return f"{row}.{column} IS NULL" if value is None else f"{row}.{column} = {literal(value)}"
 
     tests = [" OR ".join(equals(c, v) for v in values) for c, values in right.during.items()]
     return " AND ".join(f"({test})" for test in tests) or "true"
@@ -141,18 +143,18 @@ def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
 
 def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
     # After the statement: a row that ON CONFLICT skipped must leave no entry behind.
-    title = f"left({model.title_sql}, 300)"
+    title, audience = f"left({model.title_sql}, 300)", f"({model.audience_sql or 'NULL'})::bigint"
     statements = {
         INSERT: f"""
             INSERT INTO core_record (id, ref, kind, title, audience_id, created_by_id, created_at)
             SELECT id, ref, {literal(model._meta.label_lower)}, {title},
-                {model.audience_sql or "NULL"}, created_by_id, created_at
+                {audience}, created_by_id, created_at
             FROM written;
         """,
         UPDATE: f"""
-            UPDATE core_record r SET title = w.title
-            FROM (SELECT id, {title} AS title FROM written) w
-            WHERE r.id = w.id AND r.title <> w.title;
+            UPDATE core_record r SET title = w.title, audience_id = w.audience
+            FROM (SELECT id, {title} AS title, {audience} AS audience FROM written) w
+            WHERE r.id = w.id AND (r.title, r.audience_id) IS DISTINCT FROM (w.title, w.audience);
         """,
     }
     return [

@@ -97,6 +97,10 @@ class Entity(Referable, Ledgered):
         """Who has to do what before this record can move on; empty if it is not waiting."""
         return ""
 
+    def progress_mark(self) -> str:
+        """While it waits, its open page reloads whenever this changes."""
+        return self.waits_for()
+
 
 class Part(Ledgered):
     """A row that belongs to one entity, and appears on that entity's page and in its history."""

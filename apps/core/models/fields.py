@@ -18,6 +18,13 @@ class Digest(models.TextField):
     """A SHA-256 in lower-case hexadecimal."""
 
 
+class Money(models.DecimalField):
+    """US dollars, to a hundredth of a cent, since a model's call can cost less than one."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{"max_digits": 14, "decimal_places": 4, **options})
+
+
 def choices(name: str, words: str) -> Any:
     """An enumeration whose values are its names, labelled in sentence case."""
     members = [(word, (word, word.replace("_", " ").capitalize())) for word in words.split()]
@@ -40,5 +47,8 @@ def column_checks(model: type[models.Model]) -> Iterator[models.CheckConstraint]
             # PostgreSQL sorts NaN above infinity, so this refuses it too.
             finite = Q(**{f"{column}__gt": -math.inf, f"{column}__lt": math.inf})
             yield check(f"{name}_finite", finite, f"{subject} must be a finite number.")
+        elif isinstance(field, Money):
+            amount = Q(**{f"{column}__gte": 0, f"{column}__lt": 10**10})
+            yield check(f"{name}_amount", amount, f"{subject} must be an amount, zero or more.")
         elif isinstance(field, models.TextField) and field.editable and not field.blank:
             yield check(f"{name}_filled", ~Q(**{column: ""}), f"{subject} cannot be empty.")

@@ -13,7 +13,7 @@ from guardian.models import UserObjectPermissionBase
 
 from apps.core.charters import SOFTWARE
 from apps.core.database.lookup import values_by
-from apps.core.database.rules import DELETE, INSERT, UPDATE, Rule, check, unique
+from apps.core.database.rules import DELETE, INSERT, LOCK_LEDGER, UPDATE, Rule, check, unique
 from apps.core.matrix import AUDITORS
 from apps.core.models.base import Entity, Part
 from apps.core.models.fields import choices
@@ -39,8 +39,7 @@ def _someone_stays_in_charge(on: Any, only_if: str) -> Rule:
         on=on,
         only_if=only_if,
         at_commit=True,
-        # The ledger's lock, which this commit takes anyway, orders two people removing each other.
-        first="PERFORM pg_advisory_xact_lock(hashtext('mission control: ledger'));",
+        first=LOCK_LEDGER,
         require="""EXISTS (SELECT FROM mc_members('role:operator'))
             AND EXISTS (SELECT FROM mc_members('role:board'))""",
         code="LAST_IN_CHARGE",

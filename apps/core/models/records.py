@@ -97,6 +97,8 @@ class Record(Referable):
     class Meta:
         permissions = [
             ("author", "Wrote this record"),
+            ("assignee", "Is to do this task"),
+            ("participant", "May speak in this meeting"),
             ("reader", "May read this private record"),
             ("respondent", "Must answer this record"),
         ]

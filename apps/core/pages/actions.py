@@ -7,15 +7,17 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect
 
 from apps.core.models import Principal
+from apps.core.reads.cells import ref_link
 from apps.core.refusals import Refused
 from apps.core.writes.actions import ACTIONS, Action, Outcome, record_refusal
 from apps.core.writes.forms import ActionForm
 
-CREDENTIAL = "session"
+CREDENTIAL, INBOX_URL = "session", "/board/"
 
 
 @require_http_methods(["GET", "POST"])
@@ -29,7 +31,11 @@ def action_page(request: Any, name: str) -> HttpResponse:
         return _render(request, {"action": action, "refusal": barred}, barred.status)
     subject = request.GET.get(action.on, "")
     if request.method == "GET":
-        return _render(request, blank_form(action, request.user, subject))
+        context = blank_form(action, request.user, subject)
+        for name in request.GET.keys() & context["form"].fields.keys() - {action.on}:
+            many = getattr(context["form"].fields[name].widget, "allow_multiple_selected", False)
+            context["form"].initial[name] = request.GET.getlist(name) if many else request.GET[name]
+        return _render(request, context)
     context = _context(action, request.user, subject, request.POST, request.FILES)
     form, status = context["form"], 422
     if form.is_valid():
@@ -49,11 +55,10 @@ def blank_form(action: Action, actor: Principal, subject_name: str) -> dict[str,
 
 
 def _context(action: Action, actor: Principal, subject_name: str, *sent: Any) -> dict[str, Any]:
-    kind: Any = action.input.model_fields[action.on].annotation if action.on else None
-    subject = kind.find(actor, subject_name) if kind and subject_name else None
+    subject = action.subject_type.find(actor, subject_name) if action.on and subject_name else None
     # Several forms may share a page.
     ids = f"{action.name}-{subject.ref if subject else 'new'}-%s"
-    form = ActionForm(action.input, actor, *sent, auto_id=ids)
+    form = ActionForm(action.input, actor, *sent, subject=subject, auto_id=ids)
     if subject:
         form.fields[action.on] = forms.CharField(widget=forms.HiddenInput)
     return {"action": action, "subject": subject, "form": form}
@@ -72,6 +77,9 @@ def _done(request: Any, action: Action, outcome: Outcome) -> HttpResponse:
     if outcome.record == request.user:
         # A new password ends every session but the one that chose it.
         update_session_auth_hash(request, outcome.record)  # type: ignore[arg-type]
-    messages.success(request, f"{action.label}: recorded.")
+    said = format_html("{}: recorded as {}.", action.label, ref_link(outcome.record.ref))
+    messages.success(request, said)
     url = outcome.record.get_absolute_url()
+    if request.htmx and request.htmx.current_url_abs_path == INBOX_URL:
+        url = INBOX_URL
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from csp.constants import UNSAFE_INLINE
-from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.text import capfirst
@@ -12,11 +11,13 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from apps.core.models import Artifact, Entity, Event, Principal, Record
 from apps.core.reads import history
-from apps.core.reads.cells import STATUS_FIELDS, cell
+from apps.core.reads.cells import STATUS_FIELDS, cell, plain
+from apps.core.reads.derived import derived_facts
 from apps.core.reads.exports import as_json, part_rows
 from apps.core.reads.listings import LISTINGS, Listing, own_fields, with_links
 from apps.core.reads.panels import render_panels
 from apps.core.reads.tables import Table
+from apps.core.refusals import Withheld
 from apps.core.writes.actions import offered_on
 
 RELATED_SHOWN, HISTORY_SHOWN = 10, 12
@@ -30,6 +31,8 @@ def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
     entity = with_links(record.model.visible_to(reader), fields).filter(pk=record.pk).first()
     if entity is None:
         raise Http404
+    if when_read := LISTINGS[record.model].when_read:
+        when_read(reader, entity)
     return record, entity
 
 
@@ -38,7 +41,7 @@ def record_page(request: Any, ref: str) -> HttpResponse:
     if request.GET.get("format") == "json":
         return JsonResponse(as_json(entity, request.user))
     if request.htmx:  # A waiting page asks whether it is out of date.
-        same = entity.waits_for() == request.GET.get("waits_for")
+        same = entity.progress_mark() == request.GET.get("mark")
         return HttpResponse(status=204) if same else HttpResponseClientRefresh()
     if record.ref != ref:
         return redirect(record)
@@ -74,7 +77,7 @@ def download(request: Any, ref: str) -> FileResponse:
 
 def serve_artifact(artifact: Artifact) -> FileResponse:
     if artifact.sealed:
-        raise PermissionDenied("This file holds sealed data, which is served to nobody.")
+        raise Withheld("SEALED", "This file holds sealed data, which is served to nobody.")
     return FileResponse(
         artifact.open(),
         as_attachment=True,
@@ -91,15 +94,20 @@ def _facts(listing: Listing, entity: Entity) -> Iterator[tuple[str, str]]:
     for field in listing.facts:
         if not _is_status(field) and getattr(entity, field.name) not in (None, ""):
             yield capfirst(field.verbose_name), cell(entity, field, in_full=True)
+    for name, value in derived_facts(entity).items():
+        if name not in listing.featured and value not in (None, []):
+            yield capfirst(name.replace("_", " ")), plain(value)
 
 
 def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[dict[str, Any]]:
-    for part in listing.parts:
+    for part in (each for each in listing.parts if each._meta.model_name not in listing.absorbs):
         fields = [*own_fields(part), *map(part._meta.get_field, ("created_by", "created_at"))]
         if rows := list(with_links(part_rows(part, entity, reader), fields)):
             yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}
     for other, pointer, pointing in listing.pointing_at(entity, reader):
         fields = [field for field in other.columns if field != pointer]
+        if other.slug in listing.absorbs:
+            continue
         if rows := list(with_links(pointing, fields)[: RELATED_SHOWN + 1]):
             named_by_kind = pointer.name in (listing.slug, "target", "about")
             yield {

@@ -1,6 +1,7 @@
 """How each kind of value looks, everywhere."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 import nh3
@@ -14,7 +15,16 @@ from apps.core.charters import group_label
 from apps.core.models import Record
 from apps.core.models.fields import Digest, Markdown
 
-STATUS_FIELDS = {"status", "state", "outcome", "severity", "lifecycle", "choice"}
+STATUS_FIELDS = {
+    "status",
+    "state",
+    "outcome",
+    "severity",
+    "lifecycle",
+    "choice",
+    "verdict",
+    "stance",
+}
 NO_DATA = mark_safe('<span class="none">no data</span>')
 BRIEF_LENGTH = 140
 
@@ -57,6 +67,10 @@ def number(value: float | None, digits: int = 2) -> str:
     return NO_DATA if value is None else f"{value:,.{digits}f}".replace("-", "−")
 
 
+def dollars(amount: Decimal) -> str:
+    return f"${amount:,.{2 if amount == round(amount, 2) else 4}f}"
+
+
 def brief(text: str) -> str:
     return text if len(text) <= BRIEF_LENGTH else f"{text[: BRIEF_LENGTH - 1].rstrip()}…"
 
@@ -96,6 +110,10 @@ def plain(value: Any) -> SafeString:
     if isinstance(value, list | dict):
         listed = format_html_join(", ", "{}", ((plain(each),) for each in value))
         return listed or mark_safe('<span class="none">none</span>')
+    if isinstance(value, models.Model):
+        return link(value)
+    if isinstance(value, Decimal):
+        return escape(dollars(value))
     if isinstance(value, bool):
         return escape("Yes" if value else "No")
     if isinstance(value, datetime):

@@ -11,8 +11,9 @@ from django.db.models import QuerySet
 
 from apps.core.database.lookup import values_by
 from apps.core.models import Entity, Ledgered, Principal
+from apps.core.reads.derived import derived_facts
 from apps.core.reads.listings import LISTINGS, own_fields
-from apps.core.writes.actions import offered_on
+from apps.core.writes.actions import as_sent, offered_on
 
 # A spreadsheet runs a cell that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -53,6 +54,7 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
     }
     return {
         **facts(entity),
+        **{name: as_sent(value) for name, value in derived_facts(entity).items()},
         "waits_for": entity.waits_for() or None,
         "parts": {
             p._meta.model_name: as_dicts(part_rows(p, entity, reader)) for p in listing.parts

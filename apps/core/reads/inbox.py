@@ -1,14 +1,18 @@
 """Everything that waits for one principal. Each app registers the steps that it knows of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
+from django.db import connection
 from django.db.models import QuerySet, Value
 
 from apps.core.models import Principal, Record
 from apps.core.writes.actions import Action
 
+LONGEST = 100
 Source = Callable[[Principal], QuerySet]
 
 
@@ -44,23 +48,37 @@ def waits(action: Action, text: str) -> Callable[[Source], Source]:
     return register
 
 
-def _query(principal: Principal) -> QuerySet | None:
-    queries = [
+@lru_cache(256)
+def _sql(database: str, principal: Principal, rights: frozenset[str]) -> tuple[str, Any]:
+    """Built once for each principal, so a source reads the time with Now(), not from Python."""
+    first, *rest = [
         step.source(principal).order_by().values_list("updated_at", "id", Value(number))
         for number, step in enumerate(_steps)
-        if step.action.within_reach_of(principal)
+        if step.action.codename in rights
     ]
-    return queries[0].union(*queries[1:], all=True) if queries else None
+    union = first.union(*rest, all=True).order_by("updated_at", "id")
+    return union[:LONGEST].query.sql_with_params()
 
 
-def count(principal: Principal) -> int:
-    query = _query(principal)
-    return 0 if query is None else query.count()
+class Inbox:
+    """Oldest first. Its size and its items come from one query, so they cannot disagree."""
 
+    def __init__(self, principal: Principal) -> None:
+        self.rows: list[Any] = []
+        if any(step.action.within_reach_of(principal) for step in _steps):
+            with connection.cursor() as cursor:
+                cursor.execute(*_sql(connection.settings_dict["NAME"], principal, principal.rights))
+                self.rows = cursor.fetchall()
 
-def inbox(principal: Principal, limit: int = 100) -> list[Waiting]:
-    """Oldest first."""
-    query = _query(principal)
-    rows = [] if query is None else list(query.order_by("updated_at", "id")[:limit])
-    records = Record.objects.in_bulk([record_id for _, record_id, _ in rows])
-    return [Waiting(_steps[step], records[record_id], since) for since, record_id, step in rows]
+    @classmethod
+    def of(cls, request: Any) -> "Inbox":
+        if not hasattr(request, "inbox"):
+            request.inbox = cls(request.user)
+        return request.inbox
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Waiting]:
+        records = Record.objects.in_bulk([record_id for _, record_id, _ in self.rows])
+        return (Waiting(_steps[step], records[pk], since) for since, pk, step in self.rows)

@@ -1,6 +1,6 @@
 """Declare a read once. An entity's list, filters, record page, JSON and CSV come from here."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -40,6 +40,11 @@ class Listing:
     template: str
     # The fields that the record page's heading or template shows in a place of its own.
     featured: tuple[str, ...]
+    # Kinds of related record that the page shows in a place of its own.
+    absorbs: tuple[str, ...]
+    # Called as `(reader, filters)` before a list, and as `(reader, entity)` when one is read.
+    before_list: Callable[[Principal, Any], None] | None
+    when_read: Callable[[Principal, Any], None] | None
 
     @property
     def slug(self) -> str:
@@ -112,6 +117,8 @@ class Listing:
         return Table(self.columns, list(with_links(rows, self.columns)[:limit]))
 
     def filtered(self, reader: Principal, query: Any) -> django_filters.FilterSet:
+        if self.before_list:
+            self.before_list(reader, query)
         return self.filterset(query, self.model.visible_to(reader).order_by("-id"))
 
 
@@ -123,8 +130,14 @@ def listing(
     start: str = "",
     template: str = "core/record.html",
     featured: str = "",
+    absorbs: str = "",
+    before_list: Callable[[Principal, Any], None] | None = None,
+    when_read: Callable[[Principal, Any], None] | None = None,
 ) -> Listing:
-    declared = Listing(model, tuple(columns.split()), about, start, template, (*featured.split(),))
+    shown, own_place, absorbed = (tuple(names.split()) for names in (columns, featured, absorbs))
+    declared = Listing(
+        model, shown, about, start, template, own_place, absorbed, before_list, when_read
+    )
     LISTINGS[model] = declared
     return declared
 

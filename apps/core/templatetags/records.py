@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.utils.safestring import SafeString
@@ -18,16 +19,25 @@ def field(row: Any, name: str) -> SafeString:
 
 
 @register.filter
+def listed(rows: Any) -> SafeString:
+    return cells.plain(list(rows))
+
+
+@register.filter
 def percent(share: float) -> str:
     return f"{cells.number(share * 100, 0)}%"
 
 
 @register.inclusion_tag("core/button.html", takes_context=True)
-def button(context: Any, name: str, subject: Any = None, style: str = "") -> dict[str, Any]:
-    """A button for an action, shown only to those who would not be refused."""
+def button(
+    context: Any, name: str, subject: Any = None, style: str = "", label: str = "", **start: Any
+) -> dict[str, Any]:
+    """A button for an action, for those who would not be refused. `start` prefills its form."""
     action, user = ACTIONS[name], context["request"].user
     offered = action.is_offered(user, subject) if subject else action.within_reach_of(user)
-    return {"action": action if offered else None, "subject": subject, "style": style}
+    query = urlencode({action.on: subject.ref, **start} if subject else start)
+    url = f"{action.url}?{query}" if query else action.url
+    return {"url": offered and url, "label": label or action.label, "style": style}
 
 
 @register.inclusion_tag("core/action_form.html", takes_context=True)

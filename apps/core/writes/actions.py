@@ -5,13 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import pydantic
 from django.apps import apps
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, OperationalError, connection, transaction
+from psycopg.errors import DeadlockDetected
 
-from apps.core.acting import acting_as, flush_ledger, label_transaction, software
+from apps.core.acting import acting_as, flush_ledger, label_transaction, runtime_writes, software
 from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
@@ -26,12 +27,15 @@ class Outcome:
     secrets: dict[str, str] = field(default_factory=dict)
 
 
+# Writers take locks in one order where they can. Where two still meet, the loser starts again.
+DEADLOCK_RETRIES = 2
 ACTIONS: dict[str, "Action"] = {}
 _reactions: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
 
 
 @dataclass(frozen=True)
 class Action:
+    name: str
     function: Callable[[Principal, Any], Entity | Outcome]
     label: str
     needs: str
@@ -39,10 +43,6 @@ class Action:
     offered: Callable[[Principal, Any], bool] | None
 
     do_not_call_in_templates = True
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
 
     @property
     def description(self) -> str:
@@ -55,6 +55,11 @@ class Action:
     @cached_property
     def input(self) -> type[Input]:
         return get_type_hints(self.function)["data"]
+
+    @cached_property
+    def subject_type(self) -> Any:
+        annotation = self.input.model_fields[self.on].annotation
+        return next(iter(get_args(annotation)), annotation)  # It may be optional.
 
     @cached_property
     def scope(self) -> tuple[Any, Right]:
@@ -74,7 +79,7 @@ class Action:
         """Whether to show this action on the subject's page."""
         if not (self.on and self.within_reach_of(actor)):
             return False
-        if self.input.model_fields[self.on].annotation not in (type(subject), Record):
+        if self.subject_type not in (type(subject), Record):
             return False
         if self._refusal_on(actor, subject):
             return False
@@ -83,17 +88,23 @@ class Action:
     def __call__(self, actor: Principal | str, /, **data: Any) -> Any:
         """Perform it from a command or a job, and return its record."""
         principal = software(actor) if isinstance(actor, str) else actor
-        return self.perform(principal, _as_sent(data), "command").record
+        return self.perform(principal, as_sent(data), "command").record
 
     def as_step(self, actor: Principal, /, **data: Any) -> Any:
         """Do it as one step of the action that is under way, and return its record."""
-        return self._run(actor, validate(self.input, _as_sent(data), actor)).record
+        return self._run(actor, validate(self.input, as_sent(data), actor)).record
 
     def perform(self, actor: Principal, values: Any, credential: str) -> Outcome:
         """The one way in, for every door: one action in one transaction."""
         try:
             if refusal := self.refusal_for(actor, credential):
                 raise refusal
+            for _ in range(DEADLOCK_RETRIES):
+                try:
+                    return self._commit(actor, values, credential)
+                except OperationalError as error:
+                    if not isinstance(error.__cause__, DeadlockDetected):
+                        raise
             return self._commit(actor, values, credential)
         except Invalid:
             raise
@@ -138,10 +149,10 @@ class Action:
     def _refusal_on(self, actor: Principal, subject: Any) -> Refused | None:
         """The matrix's conditions on one record, as the scope trigger will test them."""
         model, right = self.scope
-        if not isinstance(subject, model):
-            return None
         if right.grant and not actor.has_perm(right.grant, subject):
             return self._out_of_scope()
+        if not isinstance(subject, model):
+            return None
         if right.own and getattr(subject, right.own) != actor.pk:
             return self._out_of_scope()
         if any(getattr(subject, column) not in values for column, values in right.during.items()):
@@ -159,6 +170,7 @@ def action(
     *,
     needs: str,
     on: str = "",
+    name: str = "",
     offered: Callable[[Principal, Any], bool] | None = None,
 ) -> Callable[[Callable[[Principal, Any], Entity | Outcome]], Action]:
     """Declare `function(actor, data)` as an action. The type of `data` is its input.
@@ -168,7 +180,8 @@ def action(
     """
 
     def declare(function: Callable[[Principal, Any], Entity | Outcome]) -> Action:
-        declared = ACTIONS[function.__name__] = Action(function, label, needs, on, offered)
+        declared = Action(name or function.__name__, function, label, needs, on, offered)
+        ACTIONS[declared.name] = declared
         return declared
 
     return declare
@@ -201,9 +214,7 @@ def validate(shape: type[Input], values: Any, actor: Principal) -> Any:
 
 
 def record_refusal(actor: Principal, action_name: str, credential: str, refusal: Refused) -> None:
-    nested = connection.in_atomic_block
-    with transaction.atomic(), acting_as("runtime"):
-        label_transaction(action_name, credential)
+    with runtime_writes(action_name, credential):
         Refusal.objects.create(
             principal=actor,
             action=action_name,
@@ -211,13 +222,12 @@ def record_refusal(actor: Principal, action_name: str, credential: str, refusal:
             rule=refusal.rule,
             message=refusal.message,
         )
-        if nested:
-            flush_ledger()
 
 
-def _as_sent(value: Any) -> Any:
+def as_sent(value: Any) -> Any:
+    """With each record replaced by its ref."""
     if isinstance(value, dict):
-        return {name: _as_sent(each) for name, each in value.items()}
+        return {name: as_sent(each) for name, each in value.items()}
     if isinstance(value, list):
-        return [_as_sent(each) for each in value]
+        return [as_sent(each) for each in value]
     return value.ref if isinstance(value, Entity | Record) else value

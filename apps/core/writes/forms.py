@@ -1,15 +1,16 @@
 """Turn an action's input into a Django form. The form shapes the values; the input judges them."""
 
 from collections.abc import Callable
-from datetime import date
+from decimal import Decimal
 from enum import Enum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from django import forms
 from django.utils.text import capfirst
-from pydantic import TypeAdapter
+from pydantic import AwareDatetime, TypeAdapter
 from pydantic.fields import FieldInfo
+from pydantic_core import core_schema
 
 from apps.core.models import Principal, Record
 from apps.core.models.records import Referable
@@ -24,6 +25,16 @@ class Menu:
         self.lookups = lookups
 
 
+class Options:
+    """Marks a text input as one of some named values, which other apps may still be adding to."""
+
+    def __init__(self, labels: Callable[[], dict[str, str]]) -> None:
+        self.labels = labels
+
+    def __get_pydantic_core_schema__(self, *_: Any) -> core_schema.CoreSchema:
+        return core_schema.literal_schema(list(self.labels()))
+
+
 class Picker(forms.TextInput):
     """Suggests records as their name is typed."""
 
@@ -31,6 +42,8 @@ class Picker(forms.TextInput):
 
 
 class Pickers(Picker):
+    allow_multiple_selected = True
+
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
         return [value for value in data.getlist(name) if value.strip()]
 
@@ -64,7 +77,10 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
     int: lambda _, **options: forms.IntegerField(**options),
     float: lambda _, **options: forms.FloatField(**options),
     bool: lambda _, **options: forms.BooleanField(**{**options, "required": False}),
-    date: lambda _, **options: forms.DateField(widget=forms.DateInput({"type": "date"}), **options),
+    Decimal: lambda _, **options: forms.DecimalField(**options),
+    AwareDatetime: lambda _, label, **options: forms.DateTimeField(
+        widget=forms.DateTimeInput({"type": "datetime-local"}), label=f"{label}, UTC", **options
+    ),
     list[str]: lambda _, **options: Lines(**options),
     # Typed as text, which the input's own validator reads.
     dict: lambda _, **options: forms.CharField(**options),
@@ -75,9 +91,20 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
 class ActionForm(forms.Form):
     template_name = "core/form_fields.html"
 
-    def __init__(self, shape: type[Input], actor: Principal, *args: Any, **options: Any) -> None:
+    def __init__(
+        self, shape: type[Input], actor: Principal, *args: Any, subject: Any = None, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
-        self.fields = {name: _field(name, info, actor) for name, info in shape.model_fields.items()}
+        menus = shape.menus(subject) if subject else {}
+        self.fields = {
+            name: _field(name, info, actor, menus.get(name))
+            for name, info in shape.model_fields.items()
+        }
+        self.folded = shape.folded.split()
+
+    @property
+    def unfolded(self) -> bool:
+        return not self.errors.keys().isdisjoint(self.folded)
 
     def values(self) -> dict[str, Any]:
         """What was filled in. A blank leaves the input's default in place."""
@@ -91,17 +118,20 @@ class ActionForm(forms.Form):
             self.add_error(None, refusal.message)
 
 
-def _field(name: str, info: FieldInfo, actor: Principal) -> forms.Field:
+def _field(name: str, info: FieldInfo, actor: Principal, menu: Menu | None) -> forms.Field:
     default = None if info.is_required() else info.get_default(call_default_factory=True)
     options: dict[str, Any] = {
         "label": info.title or capfirst(name.replace("_", " ")),
         "help_text": " ".join((info.description or "").split()),
         "required": info.is_required(),
-        "initial": default or None,
+        "initial": None if default in ([], {}) else default,
     }
     kind, notes = _unwrap(info.annotation)
     many = get_origin(kind) is list
     item = _unwrap(get_args(kind)[0])[0] if many else kind
+    marks = {type(note): note for note in [*info.metadata, *notes]}
+    if Options in marks:
+        return _choice(list(marks[Options].labels().items()), many, options)
     if get_origin(item) is Literal:
         return _choice(
             [(v, capfirst(v.replace("_", " ").lower())) for v in get_args(item)], many, options
@@ -109,8 +139,7 @@ def _field(name: str, info: FieldInfo, actor: Principal) -> forms.Field:
     if isinstance(item, type) and issubclass(item, Enum):
         return _choice(item.choices, many, options)  # type: ignore[attr-defined]
     if isinstance(item, type) and issubclass(item, Referable):
-        menu = next((note for note in [*info.metadata, *notes] if isinstance(note, Menu)), Menu())
-        return _record(item, menu, many, actor, options)
+        return _record(item, menu or marks.get(Menu, Menu()), many, actor, options)
     schema = TypeAdapter(info.rebuild_annotation()).json_schema() if kind is str else {}
     schema = schema.get("anyOf", [schema])[0]
     return FIELDS[list[str] if many else get_origin(kind) or kind](schema, **options)

@@ -2,11 +2,14 @@
 
 import binascii
 from base64 import b64decode
-from typing import Annotated, Any
+from datetime import datetime
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar
 
 from django.conf import settings
 from pydantic import (
     AfterValidator,
+    AwareDatetime,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -26,6 +29,14 @@ class Input(BaseModel):
         extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
     )
 
+    # Inputs that few people need, which a form folds away.
+    folded: ClassVar[str] = ""
+
+    @classmethod
+    def menus(cls, subject: Any) -> dict[str, Any]:
+        """A `Menu` for each input whose choices depend on the subject."""
+        return {}
+
     @classmethod
     def current(cls, subject: Any) -> dict[str, Any]:
         """The values that a form on the subject's page starts from."""
@@ -40,6 +51,12 @@ def _storable(text: str) -> str:
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def _in_range(moment: datetime) -> datetime:
+    if not 1900 < moment.year < 3000:
+        raise ValueError("The year is out of range")
+    return moment
 
 
 def _decoded(content: Any) -> Any:
@@ -73,6 +90,9 @@ Password = Annotated[
 # Strict, so that `true` is not taken for 1, nor "yes" for true.
 Number = Annotated[float, Field(strict=True)]
 Count = Annotated[int, Field(strict=True, ge=0, le=10**9)]
+Dollars = Annotated[Decimal, Field(ge=0, lt=10**9), AfterValidator(lambda sum: round(sum, 4))]
+Tokens = Annotated[int, Field(strict=True, ge=0, le=10**15)]
+Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Flag = Annotated[bool, Field(strict=True)]
 
 

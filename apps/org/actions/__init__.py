@@ -1,3 +1,3 @@
-from apps.org.actions import board, desks, staffing
+from apps.org.actions import board, changes, decisions, desks, meetings, messages, staffing
 
-__all__ = ["board", "desks", "staffing"]
+__all__ = ["board", "changes", "decisions", "desks", "meetings", "messages", "staffing"]

@@ -1,56 +1,63 @@
-"""The board votes; the runtime counts, records the decision and applies it."""
+"""The board votes; the runtime counts, records the decision and carries it out."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
-from django.utils import timezone
 from pydantic import Field
 
 from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
 from apps.core.actions.people import remove_person, set_roles
-from apps.core.models import Principal
+from apps.core.models import Entity, Principal
 from apps.core.writes.actions import action, after
 from apps.core.writes.inputs import Input, Prose
-from apps.org.models import Decision, Dissent, Meeting, OrgChange, Vote
+from apps.org import flow
+from apps.org.models import Decision, Meeting, Vote
 
-# How the runtime carries out each kind of approved change.
-APPLY: dict[str, Callable[[OrgChange], None]] = {}
+Consequence = Callable[[Any, Decision], None]
+_consequences: dict[type[Entity], Consequence] = {}
 
 
-def convene_board(change: OrgChange) -> None:
+def once_decided(model: type[Entity]) -> Callable[[Consequence], Consequence]:
+    """Register what the runtime does with the board's decision on this kind of proposal."""
+    return lambda consequence: _consequences.setdefault(model, consequence)
+
+
+def convene_board(proposal: Entity, subject: str) -> Meeting:
     with acting_as("runtime"):
-        meeting = Meeting.objects.create(
-            type=Meeting.Type.BOARD, subject=change.title, about=change.record
-        )
-        change.update(meeting=meeting)
+        meeting = Meeting.objects.create(type="BOARD", subject=subject, about=proposal.record)
+        return meeting.update(status=Meeting.Status.IN_SESSION, phase="DECIDE")
+
+
+def proposal_before(meeting: Meeting) -> Any:
+    assert meeting.about, "A board meeting is about a proposal."
+    return meeting.about.model._base_manager.get(pk=meeting.about.pk)
 
 
 class CastVote(Input):
     meeting: Meeting
-    choice: Annotated[Vote.Choice, Field(title="Your vote")]
+    choice: Vote.Choice = Field(title="Your vote")
     reason: Prose
-    """Kept with the decision. A vote against is stored as dissent."""
+    """Kept with the decision, and shown to the proposer. Anything but approval is stored as dissent."""
 
 
-@action(
-    "Vote",
-    needs="org.Vote:add",
-    on="meeting",
-    offered=lambda actor, meeting: meeting.yet_to_vote().filter(pk=actor.pk).exists(),
-)
-def cast_vote(actor: Principal, data: CastVote) -> OrgChange:
-    """Vote on what is before the board. A majority approves and a tie rejects."""
+def _may_vote(actor: Principal, meeting: Meeting) -> bool:
+    return meeting.type == Meeting.Type.BOARD and meeting.awaited().filter(pk=actor.pk).exists()
+
+
+@action("Vote", needs="org.Vote:add", on="meeting", offered=_may_vote)
+def cast_vote(actor: Principal, data: CastVote) -> Entity:
+    """Vote on what is before the board. A majority approves and a tie does not."""
     Vote.objects.create(meeting=data.meeting, choice=data.choice, reason=data.reason)
     with acting_as("runtime"):
         _decide_if_settled(data.meeting)
-    return data.meeting.change
+    return proposal_before(data.meeting)
 
 
 @after(set_roles, remove_person)
 def recount(_: Any) -> None:
     """A smaller board may make a majority of the votes already cast."""
-    for meeting in Meeting.objects.filter(status=Meeting.Status.IN_SESSION).order_by("id"):
+    for meeting in Meeting.objects.filter(type="BOARD", status="IN_SESSION").order_by("id"):
         _decide_if_settled(meeting)
 
 
@@ -58,14 +65,11 @@ def _decide_if_settled(meeting: Meeting) -> None:
     if meeting.lock().status != Meeting.Status.IN_SESSION or not (tally := meeting.tally()).outcome:
         return
     decision = Decision.objects.create(meeting=meeting, subject=meeting.subject, **tally._asdict())
-    Dissent.objects.bulk_create(
-        Dissent(decision=decision, member_id=vote.created_by_id, reason=vote.reason)
-        for vote in meeting.votes.filter(choice=Vote.Choice.AGAINST)
-    )
-    meeting.update(status=Meeting.Status.CLOSED)
-    change = meeting.change.update(status=decision.outcome, decision=decision)
-    if change.status == OrgChange.Status.APPROVED:
-        APPLY[change.kind](change)
-        change.update(status=OrgChange.Status.APPLIED, applied_at=timezone.now())
-    if not meeting.votes.filter(created_by=change.created_by_id).exists():
-        notify(change.created_by_id, change, f"{decision.get_outcome_display()}: {change.title}")
+    flow.keep_dissent(decision)
+    flow.end(meeting)
+    proposal = proposal_before(meeting)
+    _consequences[type(proposal)](proposal, decision)
+    if not meeting.votes.filter(created_by=proposal.created_by_id).exists():
+        notify(
+            proposal.created_by_id, proposal, f"{decision.get_outcome_display()}: {meeting.subject}"
+        )

@@ -3,13 +3,17 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from apps.core.acting import acting_as
-from apps.core.actions.people import hold_exactly
+from apps.core.actions.people import hold_exactly, restore_person
 from apps.core.actions.sign_in import Person, is_active_person
 from apps.core.models import Principal
-from apps.core.writes.actions import action
+from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Line
+from apps.org import channels
+from apps.org.actions.inputs import Budget
 from apps.org.models import Agent, Role
+from apps.org.readiness import open_ready_desks
+from apps.org.restructure import set_career
 
 
 class SetCharters(Input):
@@ -26,6 +30,8 @@ class SetCharters(Input):
 def set_charters(actor: Principal, data: SetCharters) -> Principal:
     """Replace this person's charters. With one, they work under exactly an agent's rules."""
     hold_exactly(data.person, "charter:", (role.group.name for role in data.charters))
+    with acting_as("runtime"):
+        channels.follow_charters(data.person)
     return data.person
 
 
@@ -37,10 +43,7 @@ class ActivateAgent(Input):
 def activate_agent(actor: Principal, data: ActivateAgent) -> Agent:
     """Let a hired agent start work under its charters."""
     with acting_as("runtime"):
-        data.agent.update(lifecycle=Agent.Career.ONBOARDING)
-        data.agent.update(lifecycle=Agent.Career.ACTIVE)
-        data.agent.principal.update(is_active=True)
-    return data.agent
+        return set_career(data.agent, "ONBOARDING", "ACTIVE")
 
 
 class ChangeStanding(Input):
@@ -54,13 +57,33 @@ def pause_agent(actor: Principal, data: ChangeStanding) -> Agent:
     return _set_standing(actor, data, Agent.Career.SUSPENDED)
 
 
+@action("Retrain", needs="org.Agent:retrain", on="agent")
+def retrain_agent(actor: Principal, data: ChangeStanding) -> Agent:
+    """Take an agent off new tasks while its prompt or model is changed. It can still write."""
+    return _set_standing(actor, data, Agent.Career.RETRAINING)
+
+
 @action("Resume", needs="org.Agent:resume", on="agent")
 def resume_agent(actor: Principal, data: ChangeStanding) -> Agent:
-    """Let a suspended agent work again."""
-    return _set_standing(actor, data, Agent.Career.ACTIVE)
+    """Let a suspended or retraining agent work again, at the level that it had."""
+    return _set_standing(actor, data, data.agent.seniority)
 
 
 def _set_standing(actor: Principal, data: ChangeStanding, career: str) -> Agent:
     with acting_as("runtime"):
-        data.agent.principal.update(is_active=career == Agent.Career.ACTIVE)
-        return data.agent.update(lifecycle=career, standing_reason=f"{actor}: {data.reason}")
+        return set_career(data.agent, career, reason=f"{actor}: {data.reason}")
+
+
+class SetDailyBudget(Budget):
+    agent: Agent
+
+
+@action("Set its daily budget", needs="org.Agent:budget", on="agent")
+def set_daily_budget(actor: Principal, data: SetDailyBudget) -> Agent:
+    """Limit what an agent may reserve and spend in one day, in UTC."""
+    return data.agent.update(**data.budget())
+
+
+@after(set_charters, restore_person, activate_agent, resume_agent)
+def staff_may_complete_a_desk(_: Any) -> None:
+    open_ready_desks()

@@ -1,10 +1,20 @@
+from apps.org.models.agents import Agent, AgentCharter, AgentPrincipal, Competence
 from apps.org.models.changes import OrgChange
+from apps.org.models.decisions import ActionItem, Decision, Dissent, Vote
 from apps.org.models.desks import Desk, DeskPlan, DeskStaff
-from apps.org.models.meetings import Decision, Dissent, Meeting, Vote
-from apps.org.models.structure import Agent, Department, Role
+from apps.org.models.meetings import Absence, Meeting, Participant
+from apps.org.models.messages import Channel, Message, Receipt, Recipient
+from apps.org.models.structure import Department, Playbook, Role, Team, TeamMember
+from apps.org.models.turns import MeetingForecast, Turn
 
 __all__ = [
+    "Absence",
+    "ActionItem",
     "Agent",
+    "AgentCharter",
+    "AgentPrincipal",
+    "Channel",
+    "Competence",
     "Decision",
     "Department",
     "Desk",
@@ -12,7 +22,16 @@ __all__ = [
     "DeskStaff",
     "Dissent",
     "Meeting",
+    "MeetingForecast",
+    "Message",
     "OrgChange",
+    "Participant",
+    "Playbook",
+    "Receipt",
+    "Recipient",
     "Role",
+    "Team",
+    "TeamMember",
+    "Turn",
     "Vote",
 ]

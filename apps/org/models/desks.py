@@ -7,16 +7,19 @@ from django.db.models.expressions import RawSQL
 from apps.core.database.rules import (
     INSERT,
     UPDATE,
+    Derive,
     Lifecycle,
     Rule,
     check,
     lock_row,
+    stamp_on_entering,
     unique,
     written_with,
 )
 from apps.core.models import Entity, Part, Principal
-from apps.core.models.fields import choices
+from apps.core.models.fields import Markdown, choices
 from apps.org.models.changes import OrgChange
+from apps.org.models.shared import by_org_change
 
 
 @dataclass(frozen=True)
@@ -46,28 +49,60 @@ def active_desk_needs(name: str, sql: str, remedy: str) -> Rule:
 
 class Desk(Entity):
     Code = choices("Code", "EQUITIES COMMODITIES FUTURES OPTIONS FX CRYPTO MEMECOIN")
-    Status = choices("Status", "PROPOSED OPENING ACTIVE")
+    Status = choices("Status", "PROPOSED OPENING ACTIVE DORMANT CLOSED")
+    OPEN = ("ACTIVE", "DORMANT")
 
     code = models.TextField(choices=Code, unique=True)
     name = models.TextField()
     instruments = models.TextField()
     calendar = models.TextField()
+    trading_hours = models.TextField()
     status = models.TextField(choices=Status, default=Status.PROPOSED)
     plan = models.OneToOneField("DeskPlan", models.PROTECT, null=True, related_name="+")
     opened_at = models.DateTimeField("opened", null=True)
+    closed_at = models.DateTimeField("last closed", null=True)
+    closure_reason = Markdown("closed because", blank=True)
 
     prefix, title_sql, known_as = "DSK", "name || ' desk'", "code"
 
     class Meta:
+        constraints = [
+            check(
+                "closing_has_a_reason", ~Q(status="CLOSED", closure_reason=""), "Say why it closes."
+            )
+        ]
         triggers = [
-            Lifecycle("status", "PROPOSED", {"PROPOSED": "OPENING", "OPENING": "ACTIVE"}),
+            Derive(
+                "times",
+                on=INSERT | UPDATE,
+                opened_at="""CASE WHEN (OLD.status, NEW.status) = ('OPENING', 'ACTIVE')
+                    THEN NEW.updated_at ELSE OLD.opened_at END""",
+                closed_at=stamp_on_entering("status", "CLOSED", "closed_at"),
+            ),
+            Lifecycle(
+                "status",
+                "PROPOSED",
+                {
+                    "PROPOSED": "OPENING",
+                    "OPENING": "ACTIVE CLOSED",
+                    "ACTIVE": "DORMANT CLOSED",
+                    "DORMANT": "ACTIVE OPENING CLOSED",
+                    "CLOSED": "OPENING",
+                },
+            ),
+            by_org_change(
+                "closing",
+                "mc_applying('CLOSE_DESK', NEW.id)",
+                UPDATE,
+                "NEW.status = 'CLOSED' AND OLD.status <> 'CLOSED'",
+            ),
             Rule(
                 "desk_opens_by_board_decision",
                 on=INSERT | UPDATE,
-                only_if="NEW.status <> 'PROPOSED' OR NEW.plan_id IS NOT NULL",
-                require="""SELECT c.kind = 'OPEN_DESK' AND c.status IN ('APPROVED', 'APPLIED')
-                    FROM org_deskplan p JOIN org_orgchange c ON c.id = p.change_id
-                    WHERE p.id = NEW.plan_id AND p.desk_id = NEW.id""",
+                only_if="""NEW.plan_id IS DISTINCT FROM OLD.plan_id
+                    OR NEW.status = 'OPENING' AND OLD.status <> 'OPENING'""",
+                require="""SELECT desk_id = NEW.id AND mc_applying('OPEN_DESK', change_id)
+                    FROM org_deskplan WHERE id = NEW.plan_id""",
                 code="NOT_DECIDED",
                 message="A desk opens on a plan for that desk which the board has approved.",
             ),
@@ -111,6 +146,9 @@ class DeskPlan(Entity):
     cost_bps = models.FloatField("cost per trade, bps")
     max_gross_exposure = models.FloatField("gross exposure limit", null=True)
     max_drawdown = models.FloatField("drawdown limit", null=True)
+    liquidity_model = models.TextField(blank=True)
+    constraints = Markdown(blank=True)
+    dormant_after_days = models.PositiveIntegerField("idle days until dormant", default=90)
 
     prefix = "PLN"
     title_sql = "'Plan for the ' || (SELECT name FROM org_desk d WHERE d.id = desk_id) || ' desk'"
@@ -160,4 +198,4 @@ class DeskStaff(Part):
     class Meta:
         verbose_name, verbose_name_plural = "staff member", "staff"
         constraints = [unique("staffed_once", "plan member", "They are named already.")]
-        triggers = [written_with("plan", "org_deskplan")]
+        triggers = [written_with("plan", "org_deskplan", unless="mc_restructuring(NEW.member_id)")]

@@ -1,22 +1,30 @@
 from typing import NamedTuple
 
 from django.db import connection, models
+from django.db.models import F, Q
 from django.db.models.expressions import RawSQL
 
 from apps.core.database.rules import (
     UPDATE,
+    Derive,
     Lifecycle,
     Rule,
-    lock_row,
-    points_at,
+    check,
     unique,
     written_with,
 )
-from apps.core.models import Entity, Part, Principal, Record
+from apps.core.models import Part, Principal, Record
 from apps.core.models.fields import Markdown, choices
+from apps.org.models.shared import Budgeted
+from apps.org.models.structure import Department
 
-LOCK_MEETING = lock_row("org_meeting", "NEW.meeting_id")
-IN_SESSION = "SELECT status = 'IN_SESSION' FROM org_meeting WHERE id = NEW.meeting_id"
+PHASES = ("CONVENE", "BRIEF", "FORECAST", "OPENING", "EXCHANGE", "CHALLENGE", "SYNTHESIS", "DECIDE")
+Phase = choices("Phase", " ".join(PHASES))
+SITTING = ("IN_SESSION", "SYNTHESISING")
+
+
+def _place(row: str) -> str:
+    return f"(array_position(ARRAY{list(PHASES)}, {row}.phase), {row}.round)"
 
 
 class Tally(NamedTuple):
@@ -26,28 +34,108 @@ class Tally(NamedTuple):
     outcome: str | None
 
 
-class Meeting(Entity):
-    Type = choices("Type", "BOARD")
-    Status = choices("Status", "IN_SESSION CLOSED")
+class Meeting(Budgeted):
+    """A board meeting is a vote. Every other type goes through the phases under its chair."""
+
+    Type = choices(
+        "Type",
+        "KICKOFF STANDUP BRAINSTORM RESEARCH_REVIEW DEBATE STRATEGY_COMMITTEE RISK_COMMITTEE "
+        "INCIDENT_REVIEW RETROSPECTIVE BOARD ALL_HANDS",
+    )
+    Status = choices("Status", "SCHEDULED IN_SESSION SYNTHESISING CLOSED ABANDONED")
 
     type = models.TextField(choices=Type)
     subject = models.TextField()
-    about = models.ForeignKey(Record, models.PROTECT, related_name="meetings")
-    status = models.TextField(choices=Status, default=Status.IN_SESSION)
+    trigger = models.TextField("prompted by", blank=True)
+    about = models.ForeignKey(Record, models.PROTECT, null=True, related_name="meetings")
+    department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
+    desk = models.ForeignKey("Desk", models.PROTECT, null=True, related_name="+")
+    chair = models.ForeignKey(Principal, models.PROTECT, null=True, related_name="+")
+    agenda = Markdown(blank=True)
+    question = models.TextField("question to forecast", blank=True)
+    question_due = models.DateTimeField("answer known by", null=True)
+    came_true = models.BooleanField(null=True)
+    status = models.TextField(choices=Status, default=Status.SCHEDULED)
+    phase = models.TextField(choices=Phase, default=Phase.CONVENE)
+    round = models.PositiveIntegerField(default=1)
+    rounds = models.PositiveIntegerField("rounds of exchange", default=1)
+    phase_minutes = models.PositiveIntegerField("minutes for each phase", default=60)
+    phase_ends_at = models.DateTimeField("phase ends", null=True)
+    started_at = models.DateTimeField("started", null=True)
+    ended_at = models.DateTimeField("ended", null=True)
 
     prefix, title_sql = "MTG", "subject"
 
     class Meta:
+        indexes = [models.Index("status", name="meetings_by_status")]
+        constraints = [
+            check(
+                "rounds_are_capped", Q(round__lte=F("rounds")), "The exchange has had its rounds."
+            ),
+            check(
+                "board_has_a_proposal_and_others_a_chair",
+                Q(type="BOARD", chair=None, about__isnull=False)
+                | ~Q(type="BOARD") & ~Q(chair=None),
+                "A board meeting is about a proposal. Any other has a chair.",
+            ),
+        ]
         triggers = [
-            Lifecycle("status", "IN_SESSION", {"IN_SESSION": "CLOSED"}),
-            points_at("about", "org.orgchange"),
+            Derive(
+                "times",
+                on=UPDATE,
+                started_at="coalesce(OLD.started_at, "
+                "CASE WHEN NEW.status = 'IN_SESSION' THEN NEW.updated_at END)",
+                ended_at="coalesce(OLD.ended_at, "
+                "CASE WHEN NEW.status IN ('CLOSED', 'ABANDONED') THEN NEW.updated_at END)",
+            ),
+            Lifecycle(
+                "status",
+                "SCHEDULED",
+                {
+                    "SCHEDULED": "IN_SESSION ABANDONED",
+                    "IN_SESSION": "SYNTHESISING ABANDONED",
+                    "SYNTHESISING": "CLOSED ABANDONED",
+                },
+            ),
             Rule(
-                "board_closes_with_a_decision",
+                "meeting_starts_at_its_beginning",
+                require="""(NEW.phase, NEW.round) = ('CONVENE', 1)
+                    AND num_nonnulls(NEW.came_true, NEW.started_at, NEW.ended_at) = 0""",
+                code="ILLEGAL_FIRST_STATE",
+                message="Every meeting starts by being convened.",
+            ),
+            Rule(
+                "runtime_convenes_the_board",
+                require="(NEW.type = 'BOARD') = (mc_kind(NEW.created_by_id) = 'SOFTWARE')",
+                code="OUT_OF_SCOPE",
+                message="The runtime convenes the board when something is proposed.",
+            ),
+            Rule(
+                "phases_go_forward",
+                on=UPDATE,
+                require=f"{_place('NEW')} >= {_place('OLD')}",
+                code="ILLEGAL_TRANSITION",
+                message="A meeting never goes back to an earlier phase.",
+            ),
+            Rule(
+                "closed_meeting_was_held",
                 on=UPDATE,
                 only_if="NEW.status = 'CLOSED'",
-                require="EXISTS (SELECT FROM org_decision WHERE meeting_id = NEW.id)",
-                code="NOT_DECIDED",
-                message="A board meeting closes once its vote is decided.",
+                require="""EXISTS (SELECT FROM org_decision WHERE meeting_id = NEW.id)
+                    OR EXISTS (SELECT FROM org_turn WHERE meeting_id = NEW.id)""",
+                code="NOT_HELD",
+                message="A meeting closes once someone has spoken or decided. Otherwise it is abandoned.",
+            ),
+            Rule(
+                "question_is_settled_afterwards_by_a_bystander",
+                on=UPDATE,
+                only_if="NEW.came_true IS DISTINCT FROM OLD.came_true",
+                require="""NEW.question <> '' AND NEW.ended_at IS NOT NULL
+                    AND (mc_kind(NEW.updated_by_id) = 'HUMAN' OR NOT EXISTS (
+                        SELECT FROM org_meetingforecast
+                        WHERE meeting_id = NEW.id AND created_by_id = NEW.updated_by_id))""",
+                code="CANNOT_SETTLE",
+                message="A question is settled after its meeting, and not by an agent that forecast it.",
             ),
         ]
 
@@ -56,101 +144,72 @@ class Meeting(Entity):
             cursor.execute("SELECT * FROM mc_tally(%s)", [self.pk])
             return Tally(*cursor.fetchone())
 
-    def yet_to_vote(self) -> models.QuerySet[Principal]:
-        if self.status != self.Status.IN_SESSION:
+    def awaited(self) -> models.QuerySet[Principal]:
+        """Who has yet to vote, or to do their part in this phase."""
+        if self.status not in SITTING:
             return Principal.objects.none()
-        voters = Principal.objects.filter(pk__in=RawSQL("SELECT mc_voters(%s)", [self.pk]))
-        return voters.exclude(pk__in=self.votes.values("created_by")).order_by("name")
+        function = "mc_voters" if self.type == self.Type.BOARD else "mc_awaited"
+        due = Principal.objects.filter(pk__in=RawSQL(f"SELECT {function}(%s)", [self.pk]))
+        return due.exclude(pk__in=self.votes.values("created_by")).order_by("name")
 
     def waits_for(self) -> str:
-        names = ", ".join(map(str, self.yet_to_vote()))
-        return f"the vote of {names}" if names else ""
+        if self.status == self.Status.SCHEDULED:
+            return f"its start at {self.phase_ends_at:%Y-%m-%d %H:%M} UTC"
+        if not (names := ", ".join(map(str, self.awaited()))):
+            return ""
+        if self.type == self.Type.BOARD:
+            return f"the vote of {names}"
+        return f"{names} in the {self.phase.lower()} phase, until {self.phase_ends_at:%H:%M} UTC"
+
+    def progress_mark(self) -> str:
+        return f"{self.waits_for()} {self.round} {self.turns.count()}"
 
 
-class Vote(Part):
-    Choice = choices("Choice", "FOR AGAINST")
-
-    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="votes")
-    choice = models.TextField("vote", choices=Choice)
-    reason = Markdown()
+class Participant(Part):
+    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="participants")
+    member = models.ForeignKey(Principal, models.PROTECT, related_name="seats")
+    role = models.TextField("role at the time", db_default="")
+    observer = models.BooleanField(default=False)
 
     part_of = "meeting"
 
     class Meta:
-        constraints = [unique("one_vote_each", "meeting created_by", "You have voted already.")]
+        constraints = [unique("seated_once", "meeting member", "They have a seat already.")]
         triggers = [
-            Rule(
-                "vote_comes_before_the_decision",
-                first=LOCK_MEETING,
-                require=f"""({IN_SESSION})
-                    AND NOT EXISTS (SELECT FROM org_decision WHERE meeting_id = NEW.meeting_id)""",
-                code="ALREADY_DECIDED",
-                message="This has been decided. To change it, make a new proposal.",
+            Derive(
+                "role",
+                role="""coalesce((SELECT string_agg(
+                        coalesce(r.name, initcap(split_part(g.name, ':', 2))), ', ' ORDER BY r.id, g.name)
+                    FROM core_membership m JOIN auth_group g ON g.id = m.group_id
+                    LEFT JOIN org_role r ON r.group_id = g.id
+                    WHERE m.principal_id = NEW.member_id), 'None')""",
             ),
+            written_with("meeting", "org_meeting"),
             Rule(
-                "voter_is_not_the_proposer",
-                require="NEW.created_by_id IN (SELECT mc_voters(NEW.meeting_id))",
-                code="OWN_PROPOSAL",
-                message="Nobody votes on their own proposal unless they are the whole board.",
+                "participant_can_take_part",
+                require="SELECT kind <> 'SOFTWARE' AND is_active FROM core_principal "
+                "WHERE id = NEW.member_id",
+                code="WRONG_KIND",
+                message="Those who take part are active agents and people.",
             ),
         ]
 
 
-class Decision(Entity):
-    Outcome = choices("Outcome", "APPROVED REJECTED")
-
-    meeting = models.OneToOneField(Meeting, models.PROTECT, related_name="decision")
-    subject = models.TextField()
-    outcome = models.TextField(choices=Outcome)
-    eligible = models.PositiveIntegerField("members eligible")
-    votes_for = models.PositiveIntegerField()
-    votes_against = models.PositiveIntegerField()
-
-    prefix, title_sql = "DEC", "subject"
-
-    class Meta:
-        triggers = [
-            Rule(
-                "decision_follows_the_votes",
-                first=LOCK_MEETING,
-                require=f"""({IN_SESSION}) AND (
-                    SELECT (t.eligible, t.votes_for, t.votes_against, t.outcome)
-                        = (NEW.eligible, NEW.votes_for, NEW.votes_against, NEW.outcome)
-                    FROM mc_tally(NEW.meeting_id) t)""",
-                code="NOT_DECIDED",
-                message="A board decision takes a majority of the members who may vote.",
-            ),
-            Rule(
-                "dissent_is_kept",
-                at_commit=True,
-                require="""NOT EXISTS (
-                    SELECT FROM org_vote v WHERE v.meeting_id = NEW.meeting_id
-                    AND v.choice = 'AGAINST' AND NOT EXISTS (SELECT FROM org_dissent d
-                        WHERE d.decision_id = NEW.id AND d.member_id = v.created_by_id))""",
-                code="DISSENT_MISSING",
-                message="Every vote against must be stored with the decision as dissent.",
-            ),
-        ]
-
-
-class Dissent(Part):
-    decision = models.ForeignKey(Decision, models.PROTECT, related_name="dissents")
+class Absence(Part):
+    meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="absences")
     member = models.ForeignKey(Principal, models.PROTECT, related_name="+")
-    reason = Markdown()
+    phase = models.TextField(choices=Phase)
+    round = models.PositiveIntegerField()
+    cut_short = models.BooleanField("the chair moved on early")
 
-    part_of = "decision"
+    part_of = "meeting"
 
     class Meta:
-        verbose_name_plural = "dissent"
-        constraints = [unique("one_dissent_each", "decision member", "That is stored already.")]
         triggers = [
-            written_with("decision", "org_decision"),
             Rule(
-                "dissent_is_in_the_voters_words",
-                require="""EXISTS (SELECT FROM org_vote v JOIN org_decision d USING (meeting_id)
-                    WHERE d.id = NEW.decision_id AND v.created_by_id = NEW.member_id
-                    AND v.choice = 'AGAINST' AND v.reason = NEW.reason)""",
-                code="NOT_AS_VOTED",
-                message="Dissent repeats a member's own vote against, word for word.",
-            ),
+                "only_the_awaited_are_absent",
+                require="NEW.member_id IN (SELECT mc_awaited(NEW.meeting_id))",
+                code="NOT_ABSENT",
+                message="Only someone whom the phase is waiting for can be absent from it.",
+            )
         ]

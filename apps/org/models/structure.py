@@ -1,9 +1,10 @@
 from django.contrib.auth.models import Group
 from django.db import models
 
-from apps.core.database.rules import Lifecycle, Rule
-from apps.core.models import Entity, Principal
-from apps.core.models.fields import choices
+from apps.core.database.rules import UPDATE, Derive, Lifecycle, unique
+from apps.core.models import Entity, Part, Principal
+from apps.core.models.fields import Markdown, choices
+from apps.org.models.shared import by_org_change
 
 
 class Department(Entity):
@@ -22,6 +23,7 @@ class Role(Entity):
     name = models.TextField(unique=True)
     department = models.ForeignKey(Department, models.PROTECT, related_name="roles")
     remit = models.TextField()
+    heads_department = models.BooleanField("heads its department")
     by_software = models.BooleanField("held by software")
     group = models.OneToOneField(Group, models.PROTECT, related_name="role")
 
@@ -34,39 +36,72 @@ class Role(Entity):
         return self.name
 
 
-class Agent(Entity):
-    Career = choices("Career", "HIRED ONBOARDING ACTIVE SUSPENDED")
+class Playbook(Entity):
+    """How a charter is to be carried out. The highest version is the one in force."""
 
-    name = models.TextField(unique=True)
-    principal = models.OneToOneField(Principal, models.PROTECT, related_name="agent")
-    department = models.ForeignKey(Department, models.PROTECT, related_name="agents")
-    lifecycle = models.TextField("career", choices=Career, default=Career.HIRED)
-    standing_reason = models.TextField("reason", blank=True)
+    role = models.ForeignKey(Role, models.PROTECT, related_name="playbooks", verbose_name="charter")
+    version = models.PositiveIntegerField(db_default=0)
+    text = Markdown()
+    change = models.OneToOneField("OrgChange", models.PROTECT, related_name="+")
 
-    prefix, title_sql, known_as = "AGT", "name", "name"
+    prefix = "PBK"
+    title_sql = (
+        "(SELECT name FROM org_role r WHERE r.id = role_id) || ' playbook, version ' || version"
+    )
+
+    class Meta:
+        constraints = [unique("playbook_versioned_once", "role version", "That version exists.")]
+        triggers = [
+            Derive(
+                "version",
+                version="(SELECT count(*) + 1 FROM org_playbook WHERE role_id = NEW.role_id)",
+            ),
+            by_org_change("playbook", "mc_applying('REVISE_PLAYBOOK', NEW.change_id)"),
+        ]
+
+
+class Team(Entity):
+    Status = choices("Status", "ACTIVE DISSOLVED")
+
+    name = models.TextField()
+    department = models.ForeignKey(Department, models.PROTECT, related_name="teams")
+    desk = models.ForeignKey("Desk", models.PROTECT, null=True, related_name="teams")
+    lead = models.ForeignKey(Principal, models.PROTECT, related_name="+")
+    charter = Markdown()
+    status = models.TextField(choices=Status, default=Status.ACTIVE)
+    formed_by = models.OneToOneField("OrgChange", models.PROTECT, related_name="+")
+
+    prefix, title_sql, known_as = "TEA", "name", "name"
 
     class Meta:
         triggers = [
-            Lifecycle(
-                "lifecycle",
-                "HIRED",
-                {
-                    "HIRED": "ONBOARDING",
-                    "ONBOARDING": "ACTIVE",
-                    "ACTIVE": "SUSPENDED",
-                    "SUSPENDED": "ACTIVE",
-                },
-            ),
-            Rule(
-                "agent_writes_as_an_agent",
-                require="mc_kind(NEW.principal_id) = 'AGENT'",
-                code="WRONG_KIND",
-                message="An agent's principal must be of the kind AGENT.",
+            Lifecycle("status", "ACTIVE", {"ACTIVE": "DISSOLVED"}),
+            by_org_change("forming", "mc_applying('FORM_TEAM', NEW.formed_by_id)"),
+            by_org_change(
+                "dissolving",
+                "mc_applying('DISSOLVE_TEAM', NEW.id)",
+                UPDATE,
+                "NEW.status <> OLD.status",
             ),
         ]
 
     def __str__(self) -> str:
         return self.name
 
-    def waits_for(self) -> str:
-        return "an operator to activate it" if self.lifecycle == self.Career.HIRED else ""
+
+class TeamMember(Part):
+    team = models.ForeignKey(Team, models.PROTECT, related_name="members")
+    member = models.ForeignKey(Principal, models.PROTECT, related_name="team_places")
+
+    part_of = "team"
+
+    class Meta:
+        verbose_name = "member"
+        constraints = [unique("in_team_once", "team member", "They are in this team already.")]
+        triggers = [
+            by_org_change(
+                "joining",
+                """mc_restructuring(NEW.member_id) OR mc_applying('FORM_TEAM',
+                    (SELECT formed_by_id FROM org_team WHERE id = NEW.team_id))""",
+            )
+        ]

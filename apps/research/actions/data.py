@@ -8,8 +8,8 @@ from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
 from apps.core.writes.actions import action, after
 from apps.core.writes.inputs import Count, File, Input, Line, Prose
-from apps.org.actions.desks import open_ready_desks
 from apps.org.models import Desk
+from apps.org.readiness import open_ready_desks
 from apps.research.models import Dataset, PriceUpload, Window
 
 
@@ -83,7 +83,9 @@ def store_dataset(actor: Principal, data: StoreDataset) -> Dataset:
     )
 
 
-after(store_dataset)(open_ready_desks)
+@after(store_dataset)
+def data_may_complete_a_desk(_: Dataset) -> None:
+    open_ready_desks()
 
 
 class SettleUpload(Input):

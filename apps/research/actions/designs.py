@@ -11,7 +11,9 @@ from apps.core.jobs import defer
 from apps.core.models import Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Count, Input, Line, Number, Prose
+from apps.org.readiness import wake
 from apps.research.engine import formula
 from apps.research.engine.verdict import CRITERION, METRICS
 from apps.research.models import Dataset, Experiment, Hypothesis, Registration
@@ -82,6 +84,12 @@ class SubmitDesign(Input):
     """Conditions that refute it outright, such as: max_drawdown > 0.5"""
     analysis_plan: Prose | None = None
 
+    folded = "primary kind declared_cells pass_criteria fail_criteria analysis_plan"
+
+    @classmethod
+    def menus(cls, hypothesis: Hypothesis) -> dict[str, Menu]:
+        return {"dataset": Menu(desk=hypothesis.desk_id)}
+
     @classmethod
     def current(cls, hypothesis: Hypothesis) -> dict[str, Any]:
         latest = hypothesis.desk.datasets.order_by("id").last()
@@ -99,6 +107,7 @@ def submit_design(actor: Principal, data: SubmitDesign) -> Hypothesis:
     queues its run; the verdict follows from the results."""
     hypothesis = data.hypothesis.lock()
     spec = _preflight(data)
+    wake(hypothesis.desk)
     with acting_as("registrar"):
         registration = Registration.objects.create(
             hypothesis=hypothesis,

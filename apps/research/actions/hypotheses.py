@@ -8,10 +8,12 @@ from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
 from apps.core.writes.grants import grant
 from apps.core.writes.inputs import Input, Line, Number, Prose
+from apps.missions.models import Project
 from apps.org.models import Desk
+from apps.org.readiness import wake
 from apps.research.models import Forecast, Hypothesis
 
-ActiveDesk = Annotated[Desk, Menu(status="ACTIVE")]
+ActiveDesk = Annotated[Desk, Menu(status__in=Desk.OPEN)]
 
 
 class ProposeHypothesis(Input):
@@ -22,6 +24,7 @@ class ProposeHypothesis(Input):
     """Why it should be true."""
     minimum_effect: Annotated[Number, Field(gt=0, le=100)] = 0.5
     """The smallest annual Sharpe worth having, after costs and with the benchmark removed."""
+    project: Project | None = None
     parent: Hypothesis | None = None
     """The hypothesis that this one grew from, if any."""
     derivation: Hypothesis.Derivation = Hypothesis.Derivation.ROOT
@@ -31,10 +34,11 @@ class ProposeHypothesis(Input):
     "Propose a hypothesis",
     needs="research.Hypothesis:add",
     on="desk",
-    offered=lambda _, desk: desk.status == Desk.Status.ACTIVE,
+    offered=lambda _, desk: desk.status in Desk.OPEN,
 )
 def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
     """State a claim on an active desk. It stays a draft until you submit a design for it."""
+    wake(data.desk)
     hypothesis = Hypothesis.objects.create(**dict(data))
     grant("author", actor, hypothesis)
     return hypothesis

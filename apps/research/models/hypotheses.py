@@ -13,6 +13,8 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity
 from apps.core.models.fields import Markdown, choices
+from apps.core.writes.grants import grantees
+from apps.missions.models import Project
 from apps.org.models import Desk
 
 ENDINGS = "CONFIRMED REFUTED INCONCLUSIVE"
@@ -29,6 +31,7 @@ class Hypothesis(Entity):
     )
 
     desk = models.ForeignKey(Desk, models.PROTECT, related_name="hypotheses")
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="hypotheses")
     claim = models.TextField()
     rationale = Markdown()
     minimum_effect = models.FloatField(default=0.5)
@@ -77,6 +80,7 @@ class Hypothesis(Entity):
             ),
             Rule(
                 "research_needs_an_open_desk",
+                first=lock_row("org_desk", "NEW.desk_id", "SHARE"),
                 require="SELECT status = 'ACTIVE' FROM org_desk WHERE id = NEW.desk_id",
                 code="DESK_NOT_ACTIVE",
                 message="Research happens on an active desk. The board opens one.",
@@ -104,7 +108,7 @@ class Hypothesis(Entity):
 
     def waits_for(self) -> str:
         if self.state == self.State.DRAFT:
-            return f"{self.created_by} to submit a design"
+            return f"{grantees('author', self).first()} to submit a design"
         latest = self.registrations.order_by("id").last()
         return latest.waits_for() if latest else ""
 

@@ -56,6 +56,13 @@ class Registration(Entity):
                 message="This hypothesis is shelved. Propose a child of it instead.",
             ),
             Rule(
+                "closed_desk_tests_nothing",
+                require="""SELECT d.status IN ('ACTIVE', 'DORMANT') FROM org_desk d
+                    JOIN research_hypothesis h ON h.desk_id = d.id WHERE h.id = NEW.hypothesis_id""",
+                code="DESK_NOT_ACTIVE",
+                message="This desk is not open. The board can open it again.",
+            ),
+            Rule(
                 "declared_cells_cover_the_grid",
                 require="""NEW.declared_cells >= (
                     SELECT round(exp(coalesce(sum(ln(jsonb_array_length(value))), 0)))

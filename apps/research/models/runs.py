@@ -195,6 +195,9 @@ class Result(Entity):
     def show_value(self) -> str:
         return self.in_units(self.value)
 
+    def as_figure(self) -> str:
+        return self.show_value()
+
     def show_standard_error(self) -> str:
         return self.in_units(self.standard_error or 0)
 

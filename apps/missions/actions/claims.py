@@ -1,0 +1,159 @@
+from datetime import timedelta
+from typing import Annotated, Any
+
+from django.db import connection, transaction
+from django.db.models import BooleanField, Case, QuerySet, When
+from django.db.models.expressions import RawSQL
+from django.utils import timezone
+from pydantic import Field
+
+from apps.core.acting import acting_as
+from apps.core.models import Principal, Record
+from apps.core.refusals import Invalid, Refused
+from apps.core.writes.actions import action
+from apps.core.writes.inputs import Count, Dollars, Input, Prose, Tokens
+from apps.missions import progress
+from apps.missions.models import Claim, Task
+from apps.missions.models.tasks import LEASE_ENDED, LONGEST_LEASE_MINUTES
+from apps.org.actions.inputs import Cost
+from apps.org.models.shared import Priority
+
+SETTLE = "missions.Claim:settle"
+Minutes = Annotated[Count, Field(ge=1, le=LONGEST_LEASE_MINUTES, title="Minutes of lease")]
+
+
+def claimable(claimant: Principal) -> QuerySet[Task]:
+    mine = RawSQL("mc_may_claim(missions_task, %s)", [claimant.pk], BooleanField())
+    return Task.objects.filter(mine, status=Task.Status.QUEUED)
+
+
+class ClaimTask(Input):
+    task: Task | None = None
+    """If none is named, the most urgent one that is meant for you."""
+    minutes: Minutes = 60
+    reserve_money: Annotated[Dollars | None, Field(title="Dollars to reserve")] = None
+    """Needed only where a budget applies and the task has no allowance of its own."""
+    reserve_tokens: Annotated[Tokens | None, Field(title="Tokens to reserve")] = None
+
+
+@action(
+    "Claim",
+    needs="missions.Claim:add",
+    on="task",
+    offered=lambda actor, task: claimable(actor).filter(pk=task.pk).exists(),
+)
+def claim_task(actor: Principal, data: ClaimTask) -> Task:
+    """Take a lease on a task and reserve its allowance. Read the status that comes back: if its
+    mission or project cannot afford it, that is REFUSED_BUDGET, and there is nothing to do."""
+    task = progress.lock_work(data.task, actor.pk) if data.task else _lock_next(actor)
+    progress.expire_if_due(task)
+    money = data.reserve_money if task.budget_money is None else task.budget_money
+    tokens = data.reserve_tokens if task.budget_tokens is None else task.budget_tokens
+    lacks = _shortfalls(task, actor, money, tokens) if claimable(actor).filter(pk=task.pk) else []
+    if "UNSTATED" in (lack for _, lack in lacks):
+        raise Invalid(
+            {"reserve_money": "A budget applies, so say what to reserve in money and tokens."}
+        )
+    for work in filter(None, (task.mission, task.project)):
+        # An amount that the claimant chose is no reason to end the task, unless nothing is left.
+        allowance = _shortfalls(task, actor, task.budget_money, task.budget_tokens) if lacks else []
+        if (work.pk, "SPENT") in allowance:
+            progress.finish(
+                task, "REFUSED_BUDGET", f"What is left of {work.ref}'s budget cannot cover it."
+            )
+            progress.exhaust_what_is_spent(task)
+            return task
+    Claim.objects.create(
+        task=task, expires_at=_in(data.minutes), reserved_money=money, reserved_tokens=tokens
+    )
+    progress.join_channel(task.mission_id, actor)
+    with acting_as("runtime"):
+        return task.update(status=Task.Status.CLAIMED)
+
+
+def _lock_next(claimant: Principal) -> Task:
+    urgency = Case(*(When(priority=name, then=rank) for rank, name in enumerate(Priority.values)))
+    while task := claimable(claimant).order_by(urgency.desc(), "due_at", "id").first():
+        attempt = transaction.savepoint()
+        if progress.lock_work(task, claimant.pk).status == Task.Status.QUEUED:
+            return task
+        transaction.savepoint_rollback(attempt)  # A rival won it. This lets go of its locks.
+    raise Invalid({"task": "No task is waiting for you."})
+
+
+def _shortfalls(task: Task, claimant: Principal, money: Any, tokens: Any) -> list[tuple[int, str]]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT * FROM mc_shortfalls(%s, %s, %s, %s)", [task.pk, claimant.pk, money, tokens]
+        )
+        return cursor.fetchall()
+
+
+def _in(minutes: int) -> Any:
+    return timezone.now() + timedelta(minutes=minutes)
+
+
+def _holds_lease(actor: Principal, task: Task) -> bool:
+    return task.claims.filter(created_by=actor, outcome="", expires_at__gt=timezone.now()).exists()
+
+
+def _my_claim(actor: Principal, task: Task) -> Claim:
+    claim = progress.lock_work(task, actor.pk).claims.filter(created_by=actor).order_by("id").last()
+    if claim is None:
+        raise Refused("NOT_CLAIMED", "settle_claim", "Claim this task first.")
+    if claim.outcome in ("EXPIRED", "RELEASED"):
+        raise Refused("LEASE_EXPIRED", "late_result_is_refused", LEASE_ENDED)
+    return claim
+
+
+class ChooseTask(Input):
+    task: Task
+
+
+class RenewLease(ChooseTask):
+    minutes: Minutes = 60
+
+
+@action("Renew the lease", needs=SETTLE, on="task", offered=_holds_lease)
+def renew_lease(actor: Principal, data: RenewLease) -> Task:
+    """Say that your task is in progress, and keep it for this many minutes from now."""
+    _my_claim(actor, data.task).update(expires_at=_in(data.minutes))
+    with acting_as("runtime"):
+        return data.task.update(status=Task.Status.IN_PROGRESS)
+
+
+class Result(ChooseTask):
+    result: Record | None = None
+    """The record that you made, such as a hypothesis or a stored file."""
+    note: Prose | None = None
+
+
+class CompleteTask(Cost, Result):
+    pass
+
+
+@action("Complete", needs=SETTLE, on="task", offered=_holds_lease)
+def complete_task(actor: Principal, data: CompleteTask) -> Task:
+    """Hand in your task before its lease expires, with what it cost."""
+    return _settle(actor, data.task, data, outcome="DONE", note=data.note or "", result=data.result)
+
+
+class Failure(ChooseTask):
+    reason: Prose
+
+
+class FailTask(Cost, Failure):
+    pass
+
+
+@action("Report failure", needs=SETTLE, on="task", offered=_holds_lease)
+def fail_task(actor: Principal, data: FailTask) -> Task:
+    """Say that you could not do your task, and what it cost. A failed task stays failed."""
+    return _settle(actor, data.task, data, outcome="FAILED", note=data.reason)
+
+
+def _settle(actor: Principal, task: Task, cost: Cost, **ending: Any) -> Task:
+    claim = _my_claim(actor, task).update(money=cost.money, tokens=cost.tokens, **ending)
+    progress.finish(task, claim.outcome, claim.note)
+    progress.exhaust_what_is_spent(task)
+    return task

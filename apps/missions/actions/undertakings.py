@@ -1,0 +1,116 @@
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from apps.core.models import Citation, Principal
+from apps.core.writes.actions import action
+from apps.core.writes.forms import Menu
+from apps.core.writes.inputs import Input, Line, Moment, Prose
+from apps.missions.models import Mission, Project
+from apps.missions.models.undertakings import TAKES_WORK
+from apps.missions.progress import join_channel
+from apps.org import channels
+from apps.org.actions.board import convene_board, once_decided
+from apps.org.actions.inputs import Budget
+from apps.org.models import Decision, Department, Desk, Team
+from apps.org.models.shared import Priority
+
+MissionOwner = Annotated[
+    Principal | None, Menu(is_active=True, groups__permissions__codename="steer_mission")
+]
+ProjectOwner = Annotated[
+    Principal | None, Menu(is_active=True, groups__permissions__codename="steer_project")
+]
+
+
+class Aim(Input):
+    objective: Line
+    scope: Prose
+    """What is in, and what is out."""
+    rationale: Prose
+    constraints: Prose | None = None
+    deadline: Moment | None = None
+
+
+class Terms(Budget, Aim):
+    def terms(self) -> dict[str, Any]:
+        facts = {name: getattr(self, name) for name in Terms.model_fields}
+        return {**facts, "constraints": self.constraints or ""}
+
+
+class ProposeMission(Terms):
+    priority: Priority = Priority.NORMAL
+    owner: MissionOwner = None
+    """You, if none is named."""
+    departments: Annotated[list[Department], Field(max_length=10)] = []
+    desks: Annotated[list[Desk], Field(max_length=7)] = []
+    teams: Annotated[list[Team], Menu(status="ACTIVE"), Field(max_length=50)] = []
+
+    folded = "constraints deadline priority owner departments desks teams"
+
+
+@action("Propose a mission", needs="missions.Mission:add")
+def propose_mission(actor: Principal, data: ProposeMission) -> Mission:
+    """Ask the board for a mission and its budget."""
+    mission = Mission.objects.create(
+        owner=data.owner or actor, priority=data.priority, **data.terms()
+    )
+    Citation.add(mission, [*data.departments, *data.desks, *data.teams], "involved")
+    convene_board(mission, f"Mission: {mission.objective}"[:300])
+    return mission
+
+
+class ReviseMission(Terms):
+    mission: Mission
+
+    @classmethod
+    def current(cls, mission: Mission) -> dict[str, Any]:
+        return {name: getattr(mission, name) for name in Terms.model_fields}
+
+
+def was_sent_back(_: Principal, mission: Mission) -> bool:
+    meeting = mission.board_meeting()
+    return bool(meeting and meeting.ended_at)
+
+
+@action("Revise", needs="missions.Mission:revise", on="mission", offered=was_sent_back)
+def revise_mission(actor: Principal, data: ReviseMission) -> Mission:
+    """Restate, in full, a mission that the board sent back. It goes before the board again."""
+    mission = data.mission.lock().update(**data.terms())
+    convene_board(mission, f"Mission: {mission.objective}"[:300])
+    return mission
+
+
+@once_decided(Mission)
+def follow_the_board(mission: Mission, decision: Decision) -> None:
+    status = {"APPROVED": "PLANNING", "REJECTED": "CANCELLED", "SENT_BACK": "PROPOSED"}
+    if mission.update(decision=decision, status=status[decision.outcome]).status == "PLANNING":
+        members = dict.fromkeys([mission.owner, mission.created_by])
+        channels.open_for(mission, "MISSION", f"Mission {mission.ref}", members)
+
+
+class Outline(Input):
+    mission: Mission
+    name: Line
+    deliverables: Prose
+    owner: Annotated[ProjectOwner, Field(title="Lead")] = None
+    """You, if none is named."""
+    team: Annotated[Team | None, Menu(status="ACTIVE")] = None
+    desk: Desk | None = None
+
+
+class CreateProject(Budget, Outline):
+    pass
+
+
+@action(
+    "Add a project",
+    needs="missions.Project:add",
+    on="mission",
+    offered=lambda _, mission: mission.status in TAKES_WORK,
+)
+def create_project(actor: Principal, data: CreateProject) -> Project:
+    """Give part of a mission its own lead and budget. What it spends counts against both."""
+    project = Project.objects.create(**{**dict(data), "owner": data.owner or actor})
+    join_channel(project.mission_id, project.owner)
+    return project

@@ -1,0 +1,4 @@
+from apps.missions.models.tasks import Blocker, BudgetedTurn, Claim, Task
+from apps.missions.models.undertakings import Mission, Project, Undertaking
+
+__all__ = ["Blocker", "BudgetedTurn", "Claim", "Mission", "Project", "Task", "Undertaking"]

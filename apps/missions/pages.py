@@ -1,0 +1,107 @@
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from apps.core.reads.listings import LISTINGS, listing, with_links
+from apps.core.reads.panels import panel
+from apps.core.reads.tables import Table
+from apps.missions.models import Claim, Mission, Project, Task, Undertaking
+from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
+from apps.missions.spend import spend_of
+from apps.org.models import Agent, Meeting
+from apps.org.models.shared import Budgeted
+from apps.org.pages.board import ballot
+
+SHOWN, TASKS_SHOWN = 12, 50
+MONEY = "budget_money budget_tokens spend"
+
+listing(
+    Mission,
+    "objective status priority owner budget_money",
+    "What the company has set out to do.",
+    start="propose_mission",
+    featured=f"objective scope rationale tasks_by_status {MONEY}",
+    absorbs="task claim channel",
+)
+listing(
+    Project,
+    "name status mission owner budget_money",
+    "Parts of missions, each with a lead.",
+    start="create_project",
+    featured=f"name tasks_by_status {MONEY}",
+    absorbs="task claim",
+)
+listing(
+    Task,
+    "subject status priority assignee mission budget_money",
+    "Pieces of work. One claimant wins each.",
+    start="create_task",
+    featured=f"subject {MONEY}",
+)
+listing(
+    Claim,
+    "task created_by outcome reserved_money money expires_at",
+    "Leases on tasks, with their cost.",
+)
+
+
+@ballot(Mission, "missions/proposal.html")
+def proposal(mission: Mission) -> dict[str, Any]:
+    return {"mission": mission, "meeting": mission.board_meeting()}
+
+
+@panel(Mission, "missions/work.html")
+@panel(Project, "missions/work.html")
+def work(request: Any, undertaking: Undertaking) -> dict[str, Any] | None:
+    if undertaking.status == "PROPOSED":
+        return None
+    fields = [
+        Task._meta.get_field(name)
+        for name in ("ref", "subject", "status", "assignee", "budget_money", "result")
+    ]
+    tasks = with_links(undertaking.tasks.order_by("-id"), fields)
+    kind = {"PLANNING": "KICKOFF", "REVIEWING": "RETROSPECTIVE"}.get(undertaking.status, "")
+    sitting = Meeting.objects.filter(about=undertaking.pk, type=kind, ended_at=None).first()
+    return {
+        "tasks": Table(fields, list(tasks[:TASKS_SHOWN])),
+        "counts": tasks.aggregate(all=Count("id"), done=Count("id", filter=Q(status="DONE"))),
+        "noun": undertaking._meta.model_name,
+        "takes_work": undertaking.status in TAKES_WORK,
+        "meeting_due": kind if kind and not undertaking.held(kind) else "",
+        "sitting": sitting,
+    }
+
+
+@panel(Mission, "missions/spend.html#panel")
+@panel(Project, "missions/spend.html#panel")
+@panel(Task, "missions/spend.html#panel")
+@panel(Meeting, "missions/spend.html#panel")
+@panel(Agent, "missions/spend.html#panel")
+def spend(request: Any, scope: Budgeted) -> dict[str, Any] | None:
+    if getattr(scope, "type", "") == "BOARD" or getattr(scope, "status", "") == "PROPOSED":
+        return None
+    return {
+        "spend": spend_of(scope),
+        "heading": "Spend today" if isinstance(scope, Agent) else "Spend",
+    }
+
+
+def missions(request: Any) -> HttpResponse:
+    visible = Mission.visible_to(request.user).select_related("owner").order_by("-id")
+    counted = visible.annotate(
+        all=Count("tasks"), done=Count("tasks", filter=Q(tasks__status="DONE"))
+    )
+    tasks = Task.visible_to(request.user).order_by("-id")
+    context = {
+        "live": [(each, spend_of(each)) for each in counted.exclude(status__in=ENDED)[:SHOWN]],
+        "ended": LISTINGS[Mission].table(visible.filter(status__in=ENDED), SHOWN),
+        "trouble": LISTINGS[Task].table(tasks.filter(status__in=("FAILED", "REFUSED_BUDGET")), 5),
+        "open": LISTINGS[Task].table(tasks.filter(status__in=OPEN_TASK), SHOWN),
+    }
+    return render(request, "missions/room.html", context)
+
+
+urlpatterns = [path("missions/", missions, name="missions")]

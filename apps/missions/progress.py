@@ -1,0 +1,123 @@
+"""The runtime's part in tasks: what follows when a claim, a task or a budget ends."""
+
+from django.db import connection
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.core.acting import acting_as
+from apps.core.actions.notices import notify
+from apps.core.models import Principal
+from apps.core.writes.grants import grant, revoke
+from apps.missions.models import Claim, Mission, Task, Undertaking
+from apps.missions.models.undertakings import OPEN_TASK
+from apps.missions.spend import spend_of
+from apps.org.models import Channel
+
+MOST_LEASES = 3
+
+
+def lock_work(task: Task, claimant_id: int | None = None) -> Task:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT mc_lock_work(%s, %s)", [task.pk, claimant_id])
+    task.refresh_from_db()
+    return task
+
+
+def assign(task: Task, assignee: Principal | None) -> None:
+    if task.assignee and task.assignee != assignee:
+        revoke("assignee", task.assignee, task)
+    with acting_as("runtime"):
+        task.update(assignee=assignee)
+    if assignee:
+        grant("assignee", assignee, task)
+        join_channel(task.mission_id, assignee)
+
+
+def join_channel(mission_id: int | None, member: Principal) -> None:
+    for channel in Channel.objects.filter(about=mission_id) if mission_id else ():
+        grant("reader", member, channel)
+
+
+def finish(task: Task, status: str, reason: str) -> Task:
+    """End a task for good, then free or cancel those that waited for it."""
+    with acting_as("runtime"):
+        ended = [(task, status, reason)]
+        for each, how, why in ended:  # Grows as it goes: a chain of blockers can be long.
+            if each.lock().status not in OPEN_TASK:
+                continue
+            _release(each)
+            done = each.claims.filter(outcome="DONE").first()
+            each.update(status=how, reason=why, result=done and done.result)
+            if how != "CANCELLED" and each.created_by.kind != "SOFTWARE" and not _did_it(each):
+                notify(each.created_by_id, each, f"{each.get_status_display()}: {each.subject}")
+            for waiting in Task.objects.filter(blockers__blocker=each, status="BLOCKED").order_by(
+                "id"
+            ):
+                if how != "DONE":
+                    ended.append(
+                        (waiting, "CANCELLED", f"It waited for {each.ref}, which was not done.")
+                    )
+                elif not waiting.lock().blockers.exclude(blocker__status="DONE").exists():
+                    waiting.update(status=Task.Status.QUEUED)
+    return task
+
+
+def _did_it(task: Task) -> bool:
+    return task.claims.filter(
+        created_by=task.created_by_id, outcome__in=("DONE", "FAILED")
+    ).exists()
+
+
+def _release(task: Task) -> None:
+    task.claims.filter(outcome="").update(outcome=Claim.Outcome.RELEASED)
+
+
+def requeue(task: Task) -> None:
+    with acting_as("runtime"):
+        _release(task)
+        task.update(status=Task.Status.QUEUED)
+
+
+def expire_if_due(task: Task) -> None:
+    """The caller holds the work's locks. What an expired lease cost is unknown."""
+    with acting_as("runtime"):
+        if not task.claims.filter(outcome="", expires_at__lte=timezone.now()).update(
+            outcome="EXPIRED"
+        ):
+            return
+        if task.claims.filter(outcome="EXPIRED").count() >= MOST_LEASES:
+            finish(task, Task.Status.FAILED, f"{MOST_LEASES} leases expired without a result.")
+        else:
+            requeue(task)
+        exhaust_what_is_spent(task)
+
+
+def exhaust_what_is_spent(task: Task) -> None:
+    """Work whose budget is gone ends, if it has tasks left that would need more."""
+    for work in (task.mission, task.project):
+        if (
+            work
+            and work.lock().status == "ACTIVE"
+            and any(g.is_spent for g in spend_of(work).gauges)
+        ):
+            free = Q(budget_money=0) if spend_of(work).money.is_spent else Q(budget_tokens=0)
+            unaffordable = work.tasks.filter(status__in=("QUEUED", "BLOCKED")).exclude(free)
+            if task.status == "REFUSED_BUDGET" or unaffordable.exists():
+                _exhaust(work)
+
+
+def _exhaust(work: Undertaking) -> None:
+    with acting_as("runtime"):
+        work.update(status="BUDGET_EXHAUSTED")
+        for task in work.tasks.filter(status="QUEUED").order_by("id"):
+            finish(task, Task.Status.REFUSED_BUDGET, f"The budget of {work.ref} is exhausted.")
+        for task in work.tasks.filter(status="BLOCKED").order_by("id"):
+            finish(task, Task.Status.CANCELLED, f"The budget of {work.ref} is exhausted.")
+        for project in work.projects.order_by("id") if isinstance(work, Mission) else ():
+            ending = {"ACTIVE": "BUDGET_EXHAUSTED", "PLANNING": "CANCELLED", "PAUSED": "CANCELLED"}
+            if (
+                project.status == "ACTIVE"
+                or not project.tasks.filter(status__in=OPEN_TASK).exists()
+            ):
+                project.update(status=ending.get(project.status, project.status))
+        notify(work.owner_id, work, f"Budget exhausted: {work.ref}")

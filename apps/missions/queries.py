@@ -1,0 +1,120 @@
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+
+from apps.core.models import Principal, Record
+from apps.core.reads.derived import derived
+from apps.core.reads.inbox import waits
+from apps.missions.actions import steering
+from apps.missions.actions.claims import claim_task, claimable, complete_task
+from apps.missions.actions.undertakings import revise_mission
+from apps.missions.models import Claim, Mission, Project, Task, Undertaking
+from apps.missions.models.undertakings import ENDED, OPEN_TASK
+from apps.missions.spend import spend_of
+from apps.org.metrics import Window, metric
+from apps.org.models import Agent, Decision, Meeting, Turn
+from apps.org.models.shared import Budgeted
+from apps.org.queries import shows_activity
+
+waits(claim_task, "Claim it")(claimable)
+
+
+@waits(complete_task, "Complete it, or report failure")
+def claimed(claimant: Principal) -> QuerySet[Task]:
+    mine = Claim.objects.filter(created_by=claimant, outcome="")
+    return Task.objects.filter(status__in=("CLAIMED", "IN_PROGRESS"), pk__in=mine.values("task"))
+
+
+@waits(revise_mission, "Revise it, or cancel it")
+def sent_back(proposer: Principal) -> QuerySet[Mission]:
+    voting = Meeting.objects.filter(about=OuterRef("pk"), type="BOARD", ended_at=None)
+    return Mission.objects.filter(~Exists(voting), status="PROPOSED", created_by=proposer)
+
+
+def _register_steering(model: Any) -> None:
+    noun = model._meta.model_name
+
+    def mine(owner: Principal, status: str) -> QuerySet:
+        # Work whose owner can no longer steer it falls to everyone who can.
+        able = Principal.objects.filter(
+            is_active=True, groups__permissions__codename=f"steer_{noun}"
+        )
+        return model.objects.filter(Q(owner=owner) | ~Q(owner__in=able), status=status)
+
+    def finished(owner: Principal) -> QuerySet:
+        tasks = Task.objects.filter(**{noun: OuterRef("pk")}, status__in=OPEN_TASK)
+        projects = Project.objects.filter(mission=OuterRef("pk")).exclude(status__in=ENDED)
+        return mine(owner, "ACTIVE").filter(~Exists(tasks), ~Exists(projects))
+
+    startable = {"mission__status": "ACTIVE"} if model is Project else {}
+    waits(steering.start[model], "Hold its kickoff, then start it")(
+        lambda owner: mine(owner, "PLANNING").filter(**startable)
+    )
+    waits(steering.review[model], "Add tasks, or send it to review")(finished)
+    waits(steering.close[model], "Hold its retrospective, then close it")(
+        lambda owner: mine(owner, "REVIEWING")
+    )
+
+
+_register_steering(Mission)
+_register_steering(Project)
+
+
+@derived(Mission, Project, Task, Meeting, Agent)
+def spend(scope: Budgeted) -> dict[str, Any]:
+    """An agent's is today's."""
+    spent = spend_of(scope)
+    amounts = ("reported", "charged", "reserved", "overrun")
+    return {
+        "money": {name: getattr(spent.money, name) for name in amounts},
+        "tokens": {name: int(getattr(spent.tokens, name)) for name in amounts},
+        "unreported": spent.unreported,
+    }
+
+
+@derived(Mission, Project)
+def tasks_by_status(work: Undertaking) -> dict[str, int]:
+    return dict(work.tasks.values_list("status").annotate(Count("id")).order_by("status"))
+
+
+@derived(Mission, Project)
+def outputs(work: Undertaking) -> list[Record]:
+    return list(Record.objects.filter(pk__in=work.tasks.values("result")).order_by("-id")[:20])
+
+
+@derived(Mission, Project)
+def decisions(work: Undertaking) -> list[Decision]:
+    return list(Decision.objects.filter(meeting__about=work.pk).order_by("id"))
+
+
+@shows_activity
+def at_work() -> dict[int, str]:
+    blocked = Task.objects.filter(status="BLOCKED").values_list("assignee", flat=True)
+    working = Claim.objects.filter(outcome="").values_list("created_by", flat=True)
+    return {**dict.fromkeys(filter(None, blocked), "BLOCKED"), **dict.fromkeys(working, "WORKING")}
+
+
+def _ended(window: Window) -> QuerySet[Claim]:
+    return window.of(Claim.objects, at="updated_at").filter(
+        outcome__in=("DONE", "FAILED", "EXPIRED")
+    )
+
+
+@metric("tasks_done", "Tasks done", better="UP")
+def tasks_done(window: Window) -> float:
+    return _ended(window).filter(outcome="DONE").count()
+
+
+@metric("task_success", "Share of claims that ended done", better="UP")
+def task_success(window: Window) -> float | None:
+    ended = _ended(window)
+    return ended.filter(outcome="DONE").count() / total if (total := ended.count()) else None
+
+
+@metric("cost", "Reported cost in dollars", better="DOWN")
+def cost(window: Window) -> float | None:
+    sums = [
+        rows.aggregate(total=Sum("money"))["total"]
+        for rows in (_ended(window), window.of(Turn.objects))
+    ]
+    return float(sum(filter(None, sums))) if sums != [None, None] else None

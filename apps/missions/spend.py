@@ -1,0 +1,84 @@
+"""What has been spent against a budget. The database's `mc_spend` does the adding."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.db import connection
+
+from apps.core.reads.cells import dollars
+from apps.org.models.shared import Budgeted
+
+
+@dataclass(frozen=True)
+class Gauge:
+    unit: str
+    budget: Decimal | int | None
+    reported: Decimal
+    # Reported, plus what was reserved for work that ended without a report.
+    charged: Decimal
+    reserved: Decimal
+
+    @property
+    def overrun(self) -> Decimal:
+        return (
+            max(self.charged - self.budget, Decimal(0)) if self.budget is not None else Decimal(0)
+        )
+
+    @property
+    def is_spent(self) -> bool:
+        return self.budget is not None and self.charged >= self.budget
+
+    @property
+    def shown(self) -> dict[str, str]:
+        """In words. Of the optional amounts, only those that are not zero."""
+        optional = {
+            "reserved": self.reserved,
+            "overrun": self.overrun,
+            "assumed": self.charged - self.reported,
+        }
+        amounts = {
+            "budget": self.budget,
+            "reported": self.reported,
+            **{k: v for k, v in optional.items() if v},
+        }
+        return {
+            name: self._in_words(Decimal(value))
+            for name, value in amounts.items()
+            if value is not None
+        }
+
+    def _in_words(self, amount: Decimal) -> str:
+        return dollars(amount) if self.unit == "money" else f"{amount:,.0f} tokens"
+
+    @property
+    def widths(self) -> dict[str, str]:
+        """As percentages of a bar that holds both the budget and everything counted against it."""
+        whole = max(self.budget or 0, self.charged + self.reserved) or 1
+        ends = {
+            "charged": self.charged,
+            "reserved": self.charged + self.reserved,
+            "budget": self.budget or 0,
+        }
+        return {name: f"{100 * end / whole:.1f}%" for name, end in ends.items()}
+
+
+@dataclass(frozen=True)
+class Spend:
+    money: Gauge
+    tokens: Gauge
+    unreported: int
+
+    @property
+    def gauges(self) -> tuple[Gauge, Gauge]:
+        return self.money, self.tokens
+
+
+def spend_of(scope: Budgeted) -> Spend:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT * FROM mc_spend(%s)", [scope.pk])
+        row = cursor.fetchone()
+    money, tokens = (
+        Gauge("money", scope.budget_money, *row[:3]),
+        Gauge("tokens", scope.budget_tokens, *row[3:6]),
+    )
+    return Spend(money, tokens, row[6])

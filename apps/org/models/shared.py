@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.db import models
+
+from apps.core.database.rules import INSERT, Rule
+from apps.core.models import Entity
+from apps.core.models.fields import Money, choices
+
+Priority = choices("Priority", "LOW NORMAL HIGH URGENT")
+
+
+class Budgeted(Entity):
+    """Unset is unlimited, and zero is zero. The missions app counts what is spent against it."""
+
+    budget_money = Money("budget", null=True)
+    budget_tokens = models.PositiveBigIntegerField("budget in tokens", null=True)
+
+    class Meta:
+        abstract = True
+
+
+def by_org_change(what: str, require: str, on: Any = INSERT, only_if: str = "true") -> Rule:
+    return Rule(
+        f"{what}_takes_an_org_change",
+        on=on,
+        only_if=only_if,
+        require=require,
+        code="NOT_DECIDED",
+        message="This follows only from an org change that the board has approved. Propose one.",
+    )

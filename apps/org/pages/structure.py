@@ -1,0 +1,92 @@
+from collections import defaultdict
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth.models import Group
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from apps.core.charters import group_label
+from apps.core.matrix import MATRIX
+from apps.core.models import Membership, Principal
+from apps.core.reads.listings import LISTINGS
+from apps.core.reads.panels import panel
+from apps.org.models import Department, Desk, OrgChange, Role, Team
+from apps.org.pages.board import plan_context
+from apps.org.queries import states
+
+CHANGES_SHOWN = 10
+
+
+@panel(Desk, "org/readiness.html#panel")
+def readiness(request: Any, desk: Desk) -> dict[str, Any] | None:
+    return {"desk": plan_context(desk.plan)} if desk.plan else None
+
+
+@panel(Role, "org/holders.html")
+def holders(request: Any, role: Role) -> dict[str, Any]:
+    return {
+        "holders": Principal.objects.filter(groups=role.group_id).order_by("id"),
+        "playbook": role.playbooks.order_by("version").last(),
+        "rights": sorted(role.group.permissions.values_list("codename", flat=True)),
+    }
+
+
+def organisation(request: Any) -> HttpResponse:
+    doing, holding = states(), defaultdict(list)
+    for held in (
+        Membership.objects.filter(group__role__isnull=False)
+        .select_related("group__role", "principal__agent")
+        .order_by("group__role", "id")
+    ):
+        holding[held.group.role.department_id, held.principal].append(held.group.role)
+    teams = Prefetch("teams", Team.objects.filter(status="ACTIVE").order_by("id"))
+    chart = [
+        (
+            department,
+            [
+                (who, doing.get(who.pk, "IDLE"), roles)
+                for (pk, who), roles in holding.items()
+                if pk == department.pk
+            ],
+        )
+        for department in Department.visible_to(request.user).prefetch_related(teams).order_by("id")
+    ]
+    changes = OrgChange.visible_to(request.user).order_by("-id")
+    context = {
+        "board": Principal.objects.filter(groups__name="role:board", is_active=True).order_by("id"),
+        "chart": chart,
+        "desks": Desk.visible_to(request.user).order_by("id"),
+        "changes": LISTINGS[OrgChange].table(changes, CHANGES_SHOWN),
+    }
+    return render(request, "org/organisation.html", context)
+
+
+def write_scopes(request: Any) -> HttpResponse:
+    """Who holds each right comes from the permission rows that the triggers read."""
+    live = defaultdict(set)
+    held = Group.permissions.through.objects.values_list("permission__codename", "group__name")
+    for codename, group in held:
+        live[codename].add(group)
+    asked = Principal.find(request.user, request.GET["as"]) if request.GET.get("as") else None
+    sections: dict[str, list] = defaultdict(list)
+    for label, rights in MATRIX.items():
+        meta = apps.get_model(label)._meta
+        for right in rights:
+            groups = live[right.codename(str(meta.model_name))]
+            if asked is None or groups & asked.group_names:
+                row = {
+                    "noun": meta.verbose_name,
+                    "right": right,
+                    "differs": groups != {*right.by.groups},
+                }
+                row["software"] = all(group.startswith("software:") for group in groups)
+                row["holders"] = sorted(map(group_label, groups))
+                sections[str(meta.app_config.verbose_name)].append(row)
+    context = {
+        "sections": dict(sections),
+        "asked": asked,
+        "principals": Principal.objects.order_by("kind", "id"),
+    }
+    return render(request, "org/write_scopes.html", context)

@@ -1,0 +1,250 @@
+"""How the runtime carries out each kind of approved change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+
+from apps.core.models import Citation, Grant, Membership, Principal
+from apps.core.refusals import from_database
+from apps.org import channels
+from apps.org.models import (
+    Agent,
+    Channel,
+    Competence,
+    Desk,
+    DeskStaff,
+    OrgChange,
+    Playbook,
+    Role,
+    Team,
+    TeamMember,
+)
+from apps.org.models.agents import LEVELS
+from apps.org.readiness import open_ready_desks
+
+
+@dataclass(frozen=True)
+class Handover:
+    old: Principal
+    # None where the old agent retires with no successor.
+    new: Principal | None
+    # The charters that move. With None, the old agent is leaving and everything does.
+    roles: list[Role] | None
+
+
+_handovers: list[Callable[[Handover], None]] = []
+
+
+def on_handover(function: Callable[[Handover], None]) -> Callable[[Handover], None]:
+    """Let a higher app move its own records when one agent takes over from another."""
+    _handovers.append(function)
+    return function
+
+
+def apply(change: OrgChange) -> None:
+    """The company may have moved on since the proposal. Then the change fails, and says why."""
+    for agent in filter(None, (change.agent, change.successor)):
+        agent.lock()
+    if not (failure := obstacle(change)):
+        try:
+            with transaction.atomic():
+                _APPLY[change.kind](change)
+        except IntegrityError as error:
+            if not (refusal := from_database(error)):
+                raise
+            failure = refusal.message
+    change.update(status="FAILED" if failure else "APPLIED", failure=failure)
+
+
+def set_career(agent: Agent, *stages: str, reason: str = "") -> Agent:
+    for stage in stages:
+        agent.update(lifecycle=stage, standing_reason=reason)
+    agent.principal.update(is_active=stages[-1] not in ("SUSPENDED", "RETIRED"))
+    return agent
+
+
+def obstacle(change: OrgChange) -> str:
+    """Why it could not be applied today. Asked when it is proposed, and again when it is applied."""
+    agent, successor = change.agent, change.successor
+    roles = set(Citation.of(change, "charter", Role))
+    if any(role.by_software for role in roles):
+        return "No agent holds a charter that is software's."
+    if any(each.lifecycle in ("HIRED", "RETIRED") for each in (agent, successor) if each):
+        return "An agent that is retired, or not yet activated, cannot be changed."
+    if successor and (successor == agent or not successor.principal.is_active):
+        return "The successor must be another agent, and at work."
+    if change.kind in ("HIRE", "FISSION") and Principal.objects.filter(
+        username=change.name.lower()
+    ):
+        return f"The name {change.name} is taken."
+    if agent and change.kind == "FISSION" and not (roles and roles < set(_roles(agent))):
+        return f"Move some of {agent}'s charters, and leave it at least one."
+    if agent and change.kind == "RETIRE" and not successor and _holds_alone(agent):
+        return f"Only {agent} holds some of its charters. Name a successor."
+    if agent and change.kind == "PROMOTE" and agent.lifecycle not in LEVELS[:-1]:
+        return "Only a working agent below director can be promoted."
+    if change.desk and change.kind == "CLOSE_DESK" and change.desk.status in ("PROPOSED", "CLOSED"):
+        return "This desk is not open."
+    if change.team and change.team.status != Team.Status.ACTIVE:
+        return "This team has been dissolved."
+    return ""
+
+
+def _roles(agent: Agent) -> list[Role]:
+    return list(Role.objects.filter(group__members=agent.principal_id).order_by("id"))
+
+
+def _holds_alone(agent: Agent) -> bool:
+    others = Membership.objects.filter(principal__kind="AGENT").exclude(
+        principal=agent.principal_id
+    )
+    return agent.principal.memberships.exclude(group__in=others.values("group")).exists()
+
+
+def _hire(change: OrgChange) -> Agent:
+    roles = list(Citation.of(change, "charter", Role))
+    principal = Principal.objects.create(
+        username=change.name.lower(), name=change.name, kind=Principal.Kind.AGENT, is_active=False
+    )
+    agent = Agent.objects.create(
+        name=change.name,
+        principal=principal,
+        department=change.department or roles[0].department,
+        hired_by=change,
+        **change.settings or {},
+    )
+    _give(principal, roles)
+    channels.follow_charters(principal)
+    return set_career(agent, "ONBOARDING", "ACTIVE")
+
+
+def _give(principal: Principal, roles: list[Role]) -> None:
+    for role in roles:
+        Membership.objects.get_or_create(principal=principal, group_id=role.group_id)
+
+
+def _fission(change: OrgChange) -> None:
+    assert change.agent
+    roles, new = list(Citation.of(change, "charter", Role)), _hire(change)
+    change.agent.principal.memberships.filter(group__role__in=roles).delete()
+    _hand_over(change.agent, new, roles)
+
+
+def _retire(change: OrgChange) -> None:
+    """Also a fusion, which is a retirement into another agent."""
+    agent = change.agent
+    assert agent
+    if change.successor:
+        _give(change.successor.principal, _roles(agent))
+    agent.principal.memberships.all().delete()
+    if change.successor:
+        _hand_over(agent, change.successor, None)
+    else:
+        _hand_over_elsewhere(Handover(agent.principal, None, None))
+    Grant.objects.filter(user=agent.principal).delete()
+    set_career(agent, "SUSPENDED", "RETIRED", reason=change.ref)
+
+
+def _hand_over(old_agent: Agent, new_agent: Agent, roles: list[Role] | None) -> None:
+    # Read afresh, for the rights that they have now.
+    old, new = (Principal.objects.get(pk=each.principal_id) for each in (old_agent, new_agent))
+    held = Grant.objects.filter(user=old).exclude(
+        permission__codename__in=("participant", "assignee")
+    )
+    shared = Q(content_object__in=Channel.objects.exclude(kind="DEPARTMENT").values("pk"))
+    # Authorship of a kind of record goes to whichever of the two may still write that kind.
+    lost = [
+        name.removeprefix("add_") for name in new.rights - old.rights if name.startswith("add_")
+    ]
+    moved = Q(permission__codename="author", content_object__kind__regex=rf"\.({'|'.join(lost)})$")
+    for grant in held if roles is None else held.filter(shared | moved):
+        Grant.objects.get_or_create(
+            user=new, permission=grant.permission, content_object=grant.content_object
+        )
+    held.filter(moved).delete()
+    for place in old.team_places.filter(team__status=Team.Status.ACTIVE):
+        TeamMember.objects.get_or_create(team=place.team, member=new)
+        if roles is None and place.team.lead == old:
+            place.team.update(lead=new)
+    for seat in DeskStaff.objects.filter(member=old, plan__in=Desk.objects.values("plan")):
+        DeskStaff.objects.get_or_create(plan=seat.plan, member=new)
+    for each in (old, new):
+        channels.follow_charters(each)
+    _hand_over_elsewhere(Handover(old, new, roles))
+
+
+def _hand_over_elsewhere(handover: Handover) -> None:
+    for hand_over in _handovers:
+        hand_over(handover)
+
+
+def _promote(change: OrgChange) -> None:
+    agent = change.agent
+    assert agent
+    set_career(agent, LEVELS[LEVELS.index(agent.lifecycle) + 1], reason=change.ref)
+
+
+def _suspend(change: OrgChange) -> None:
+    assert change.agent
+    set_career(change.agent, "SUSPENDED", reason=change.ref)
+
+
+def _open_desk(change: OrgChange) -> None:
+    plan = change.desk_plan
+    plan.desk.lock().update(plan=plan, status=Desk.Status.OPENING, closure_reason="")
+    staff = [seat.member for seat in plan.staff.all()]
+    channels.open_for(plan.desk, "DESK", f"{plan.desk} desk", staff)
+    open_ready_desks()
+
+
+def _close_desk(change: OrgChange) -> None:
+    assert change.desk
+    change.desk.lock().update(status=Desk.Status.CLOSED, closure_reason=change.justification)
+    channels.close_for(change.desk)
+
+
+def _form_team(change: Any) -> None:
+    lead = Citation.of(change, "lead", Principal).get()
+    team = Team.objects.create(
+        name=change.name,
+        department_id=change.department_id,
+        desk=change.desk,
+        lead=lead,
+        charter=change.text,
+        formed_by=change,
+    )
+    members = list(dict.fromkeys([lead, *Citation.of(change, "member", Principal)]))
+    TeamMember.objects.bulk_create(TeamMember(team=team, member=member) for member in members)
+    channels.open_for(team, "TEAM", team.name, members)
+
+
+def _dissolve_team(change: OrgChange) -> None:
+    assert change.team
+    channels.close_for(change.team.update(status=Team.Status.DISSOLVED))
+
+
+def _grant_competence(change: Any) -> None:
+    Competence.objects.create(agent_id=change.agent_id, name=change.name, change=change)
+
+
+def _revise_playbook(change: Any) -> None:
+    Playbook.objects.create(role_id=change.role_id, text=change.text, change=change)
+
+
+_APPLY: dict[str, Callable[[OrgChange], object]] = {
+    "HIRE": _hire,
+    "FISSION": _fission,
+    "FUSION": _retire,
+    "PROMOTE": _promote,
+    "SUSPEND": _suspend,
+    "RETIRE": _retire,
+    "OPEN_DESK": _open_desk,
+    "CLOSE_DESK": _close_desk,
+    "FORM_TEAM": _form_team,
+    "DISSOLVE_TEAM": _dissolve_team,
+    "GRANT_COMPETENCE": _grant_competence,
+    "REVISE_PLAYBOOK": _revise_playbook,
+}
