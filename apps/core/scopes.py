@@ -83,7 +83,8 @@ class Right:
     @property
     def when(self) -> str:
         return " and ".join(
-            f"its {column.replace('_', ' ')} is {' or '.join(str(v or 'not set') for v in values)}"
+            f"its {column.replace('_at', '_time').replace('_', ' ')} is "
+            + " or ".join(value or "not set" for value in values)
             for column, values in self.during.items()
         )
 

@@ -3,8 +3,9 @@
 CREATE OR REPLACE FUNCTION mc_spend(
     scope bigint,
     OUT reported_money numeric, OUT charged_money numeric, OUT reserved_money numeric,
+    OUT unreported_money bigint,
     OUT reported_tokens numeric, OUT charged_tokens numeric, OUT reserved_tokens numeric,
-    OUT unreported bigint
+    OUT unreported_tokens bigint
 ) AS $$
     WITH agent AS (SELECT principal_id AS id, date_trunc('day', now(), 'UTC') AS dawn FROM org_agent WHERE id = scope),
     charges AS (
@@ -22,10 +23,11 @@ CREATE OR REPLACE FUNCTION mc_spend(
     SELECT coalesce(sum(money), 0),
         coalesce(sum(coalesce(money, c.reserved_money)) FILTER (WHERE NOT open), 0),
         coalesce(sum(c.reserved_money) FILTER (WHERE open), 0),
+        count(*) FILTER (WHERE NOT open AND money IS NULL),
         coalesce(sum(tokens), 0),
         coalesce(sum(coalesce(tokens, c.reserved_tokens)) FILTER (WHERE NOT open), 0),
         coalesce(sum(c.reserved_tokens) FILTER (WHERE open), 0),
-        count(*) FILTER (WHERE NOT open AND money IS NULL)
+        count(*) FILTER (WHERE NOT open AND tokens IS NULL)
     FROM charges c
 $$ LANGUAGE sql STABLE;
 

@@ -98,7 +98,7 @@ def exhaust_what_is_spent(task: Task) -> None:
         if (
             work
             and work.lock().status == "ACTIVE"
-            and any(g.is_spent for g in spend_of(work).gauges)
+            and any(g.is_spent for g in spend_of(work))
         ):
             free = Q(budget_money=0) if spend_of(work).money.is_spent else Q(budget_tokens=0)
             unaffordable = work.tasks.filter(status__in=("QUEUED", "BLOCKED")).exclude(free)

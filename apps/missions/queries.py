@@ -63,12 +63,11 @@ _register_steering(Project)
 @derived(Mission, Project, Task, Meeting, Agent)
 def spend(scope: Budgeted) -> dict[str, Any]:
     """An agent's is today's."""
-    spent = spend_of(scope)
-    amounts = ("reported", "charged", "reserved", "overrun")
+    amounts = ("reported", "charged", "reserved", "overrun", "unreported")
+    money, tokens = spend_of(scope)
     return {
-        "money": {name: getattr(spent.money, name) for name in amounts},
-        "tokens": {name: int(getattr(spent.tokens, name)) for name in amounts},
-        "unreported": spent.unreported,
+        "money": {name: getattr(money, name) for name in amounts},
+        "tokens": {name: int(getattr(tokens, name)) for name in amounts},
     }
 
 

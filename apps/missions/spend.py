@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db import connection
 
@@ -17,6 +18,8 @@ class Gauge:
     # Reported, plus what was reserved for work that ended without a report.
     charged: Decimal
     reserved: Decimal
+    # How many claims and turns ended without saying what they cost.
+    unreported: int
 
     @property
     def overrun(self) -> Decimal:
@@ -62,23 +65,14 @@ class Gauge:
         return {name: f"{100 * end / whole:.1f}%" for name, end in ends.items()}
 
 
-@dataclass(frozen=True)
-class Spend:
+class Spend(NamedTuple):
     money: Gauge
     tokens: Gauge
-    unreported: int
-
-    @property
-    def gauges(self) -> tuple[Gauge, Gauge]:
-        return self.money, self.tokens
 
 
 def spend_of(scope: Budgeted) -> Spend:
     with connection.cursor() as cursor:
         cursor.execute("SELECT * FROM mc_spend(%s)", [scope.pk])
         row = cursor.fetchone()
-    money, tokens = (
-        Gauge("money", scope.budget_money, *row[:3]),
-        Gauge("tokens", scope.budget_tokens, *row[3:6]),
-    )
-    return Spend(money, tokens, row[6])
+    money = Gauge("money", scope.budget_money, *row[:4])
+    return Spend(money, Gauge("tokens", scope.budget_tokens, *row[4:]))

@@ -98,6 +98,14 @@ def _write_messages() -> None:
         subject="A refutation is a result",
         body="Nothing has been confirmed, and that is fine. Nobody here is measured on profit.",
     )
+    send_message(
+        who("critic"),
+        channel="Company",
+        type="WARNING",
+        priority="HIGH",
+        subject="Sealed queries are a budget too",
+        body="Each look at a sealed window is counted for good. Spend one only on a design that you believe.",
+    )
     question = send_message(
         who("quant"),
         channel="Quantitative Research",

@@ -81,10 +81,11 @@ def is_numeric(field: Any) -> bool:
 
 
 def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
-    """A model may take over one field with a `show_<field>()` method."""
+    """A model may take over one field with a `show_<field>()` method, and say what `when_empty` means."""
     value = getattr(row, field.name)
     if value is None or value == "":
-        return NO_DATA
+        words = getattr(row, "when_empty", {}).get(field.name, "none" if field.is_relation else "")
+        return format_html('<span class="none">{}</span>', words) if words else NO_DATA
     if show := getattr(row, f"show_{field.name}", None):
         return format_html("{}", show())
     if field.name == "ref":

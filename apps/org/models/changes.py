@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 
@@ -82,6 +84,7 @@ class OrgChange(Entity):
     verdict = models.TextField(choices=Verdict, blank=True)
 
     prefix, title_sql = "ORG", "title"
+    when_empty = {"verdict": "not measured"}
 
     class Meta:
         verbose_name = "org change"
@@ -172,6 +175,11 @@ class OrgChange(Entity):
                 message="A change is measured once, when its window has passed.",
             ),
         ]
+
+    @property
+    def window(self) -> str:
+        span = timedelta(days=self.window_days)
+        return f"{self.window_days:g} days" if span.days else f"{span.total_seconds():g} s"
 
     def waits_for(self) -> str:
         if self.status == self.Status.APPLIED:

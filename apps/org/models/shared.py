@@ -15,6 +15,8 @@ class Budgeted(Entity):
     budget_money = Money("budget", null=True)
     budget_tokens = models.PositiveBigIntegerField("budget in tokens", null=True)
 
+    when_empty = {"budget_money": "no limit", "budget_tokens": "no limit"}
+
     class Meta:
         abstract = True
 
