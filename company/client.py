@@ -89,9 +89,11 @@ class Client:
         )
         if not self.url.startswith(("http://", "https://")):
             raise ValueError(f"The server's URL starts with http:// or https://, unlike {self.url}")
-        self._http = httpx2.Client(
-            base_url=f"{self.url}/api/v1/", timeout=timeout, transport=transport
-        )
+        try:
+            api = httpx2.URL(f"{self.url}/api/v1/")
+        except httpx2.InvalidURL as error:
+            raise ValueError(f"{self.url} is not a URL ({error})") from error
+        self._http = httpx2.Client(base_url=api, timeout=timeout, transport=transport)
         if not key:
             self._http.headers["Authorization"] = f"Bearer {str(token).strip()}"
         elif (loaded := keys.load(Path(key).expanduser().read_text())).is_private:

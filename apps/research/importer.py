@@ -1,9 +1,10 @@
 """Store prices that have been read. Runs in a command or a worker, since it needs pandas."""
 
 import hashlib
+import logging
 
 import pandas as pd
-from django.db import connection
+from django.db import OperationalError, connection
 
 from apps.org.models import Desk
 from apps.research.actions.data import settle_upload, store_dataset
@@ -29,10 +30,16 @@ def read_upload(upload: PriceUpload) -> None:
     hints = Hints(upload.symbol or None, upload.dates or None, upload.decimal or None)
     try:
         prices = read_files([(upload.file_name, upload.file.read())], hints)
+        dataset, _ = import_prices(upload.desk, upload.name, prices)
+    except (OperationalError, OSError):
+        raise  # The database or the disk is away, and the job will be tried again.
     except Unreadable as problem:
         settle_upload("importer", upload=upload, problem=str(problem))
+    except Exception as error:
+        logging.getLogger(__name__).exception("%s failed", upload.ref)
+        fault = f"The importer failed on it ({type(error).__name__}). The server's log has more."
+        settle_upload("importer", upload=upload, problem=fault)
     else:
-        dataset, _ = import_prices(upload.desk, upload.name, prices)
         settle_upload("importer", upload=upload, dataset=dataset)
 
 
@@ -41,12 +48,14 @@ def _import(desk: Desk, name: str, prices: Prices) -> tuple[Dataset, bool]:
     previous = desk.datasets.filter(name__iexact=name).order_by("version").last()
     if previous:
         table, corrected = bars.merge(bars.load(previous.all_bars.read()), table)
+        if added := sorted({*prices.bars["symbol"]} - previous.coverage.keys()):
+            warnings.append(f"New symbols in this dataset: {', '.join(added[:20])}.")
         if corrected:
             warnings.append(f"Bars that differ from version {previous.version}: {corrected:,}.")
     content = bars.dump(table)
     if previous and previous.fingerprint == hashlib.sha256(content).hexdigest():
         return previous, False
-    window = (previous and previous.window) or _window_of_same_prices(table)
+    window = _inherited_window(table, previous.window if previous else None)
     cuts = _cuts(window) if window else bars.cut(table)
     if not cuts:
         warnings.append(f"Research needs at least {bars.FEWEST_BARS_TO_SPLIT} bars.")
@@ -70,12 +79,19 @@ def _cuts(window: Window) -> bars.Cuts:
     return bars.Cuts(window.dev_start, window.sealed_start, window.sealed_end)
 
 
-def _window_of_same_prices(table: pd.DataFrame) -> Window | None:
+def _inherited_window(table: pd.DataFrame, window: Window | None) -> Window | None:
     """Prices keep their window under any name, or importing them again would unseal them."""
     overlapping = Dataset.objects.filter(
         window__isnull=False, first__lte=table["time"].max(), last__gte=table["time"].min()
     )
     for dataset in overlapping.order_by("desk", "name", "-version").distinct("desk", "name"):
-        if bars.share_prices(table, bars.load(dataset.all_bars.read())):
-            return dataset.window
-    return None
+        if dataset.window == window:
+            continue
+        if symbol := bars.same_prices(table, bars.load(dataset.all_bars.read())):
+            if window:
+                raise Unreadable(
+                    f"{symbol} is in {dataset.ref} ({dataset}), whose sealed window is not that of "
+                    "the other prices here. A dataset has one window, so import it separately."
+                )
+            window = dataset.window
+    return window

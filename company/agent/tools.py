@@ -128,6 +128,8 @@ def list_tools(client: Client) -> list[types.Tool]:
 
 
 def call_tool(client: Client, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
+    if "idempotency_key" in arguments:  # The client would take it for its own parameter.
+        return _failure("INVALID_INPUT: idempotency_key: No tool takes one.")
     try:
         # A tool that was not listed goes to the server all the same, which records the attempt.
         answer = (

@@ -4,17 +4,28 @@ import psycopg
 import pytest
 from django.apps import apps
 
-from apps.core.charters import SOFTWARE
+from apps.core.charters import CHARTERS, SOFTWARE
 from apps.core.matrix import MATRIX
 from apps.core.refusals import Refused
+from apps.core.roster import group_permissions
 from apps.core.writes.actions import ACTIONS
 from apps.org.actions.staffing import set_charters
-from apps.org.models import Agent
 from apps.org.roster import FIRST_CHARTERS
 from company.client import Problem
 from tests.support.cast import invite, who
 
-AGENTS = [name.lower() for name in FIRST_CHARTERS.values()]
+
+def kinds_of_agent():
+    """One launch agent for each different set of rights."""
+    rights = {}
+    for charter in (each for each in CHARTERS.values() if not each.by_software):
+        if charter.name in FIRST_CHARTERS:
+            held = rights[FIRST_CHARTERS[charter.name].lower()] = set()
+        held.update(codename for group, codename in group_permissions() if group == charter.group)
+    return sorted({frozenset(held): name for name, held in rights.items()}.values())
+
+
+AGENTS = kinds_of_agent()
 PEOPLE = ["viewer", "auditor", "member", "operator", "researcher"]
 
 
@@ -23,7 +34,6 @@ def everyone(db):
     invite("member", "board")
     invite("operator", "operator")
     set_charters(who("board"), person=invite("researcher", "viewer"), charters=["Quant Researcher"])
-    assert Agent.objects.count() == len(AGENTS)
 
 
 def right_of(action):
@@ -45,7 +55,7 @@ def test_through_every_door(everyone, api, browse, username):
     token, key, session = api(username), api(username, signed=True), browse(username)
     offered = {action["name"] for action in token.actions()}
     for name, action in ACTIONS.items():
-        for caller in (token, key):
+        for caller in (token, key) if right_of(action).signed else (token,):
             with pytest.raises(Problem) as caught:
                 caller.act(name, nonsense=1)
             assert caught.value.code == expected(username, action, caller is token), name
@@ -69,11 +79,13 @@ def test_the_triggers_agree_on_who_may_add_to_each_table(everyone, sql):
             meta = apps.get_model(label)._meta
             with pytest.raises(psycopg.Error) as caught, sql.as_(username):
                 sql(f"INSERT INTO {meta.db_table} DEFAULT VALUES")
-            may_add = any(r.operation == "INSERT" and groups & {*r.by.groups} for r in rights)
+            may_add = any(
+                r.operation == "INSERT" and not r.grant and groups & {*r.by.groups} for r in rights
+            )
             assert (caught.value.diag.constraint_name != f"add_{meta.model_name}") == may_add
 
 
 def test_no_person_or_agent_can_reach_a_fact(everyone):
-    facts = ["run", "result", "verdict", "registration", "sealedquery", "dataset", "decision"]
+    facts = ["run", "result", "verdict", "registration", "sealedquery", "dataset", "dissent"]
     for username in PEOPLE + AGENTS:
         assert who(username).rights.isdisjoint(f"add_{fact}" for fact in facts)

@@ -2,7 +2,7 @@ from apps.audit.actions import answer_audit_record, file_audit_record, resolve_a
 from apps.audit.models import AuditRecord
 from apps.core.actions.people import remove_person
 from apps.core.models import Refusal
-from apps.core.reads.inbox import inbox
+from apps.core.reads.inbox import Inbox
 from apps.research.models import Dataset
 from tests.support.cast import draft, refused, who
 
@@ -13,12 +13,12 @@ def filed(target=None, by="auditor", **changes):
 
 
 def waiting_for(username):
-    return [item.record.ref for item in inbox(who(username)) if item.record.ref.startswith("AUD")]
+    return [item.record.ref for item in Inbox(who(username)) if item.record.ref.startswith("AUD")]
 
 
 def test_it_passes_from_auditor_to_respondent_and_back(db):
     record = filed(evidence=["DAT-0001", "DAT-0001"])
-    assert (record.respondent, record.evidence.count()) == (who("quant"), 1)
+    assert (record.respondent, record.record.citations.count()) == (who("quant"), 1)
     assert (waiting_for("quant"), waiting_for("auditor")) == ([record.ref], [])
 
     answer_audit_record(who("quant"), audit_record=record, response="Clarified")
@@ -56,8 +56,8 @@ def test_raw_sql_cannot_bend_it(sql):
         sql.update(record, response="Not mine to give")
     with sql.refused("auditor", "audit_record_starts_open"):
         sql.copy(record, response="I confess")
-    with sql.refused("auditor", "written_with_its_audit_record"):
-        sql.insert("audit_auditevidence", audit_record_id=record, cited_id=record.target_id)
+    with sql.refused("auditor", "written_with_its_source"):
+        sql.insert("core_citation", role="evidence", source_id=record, cited_id=record.target_id)
     with sql.as_("quant"):
         sql.update(record, response="First thoughts")
     with sql.refused("quant", "answer_auditrecord"):

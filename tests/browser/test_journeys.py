@@ -21,14 +21,14 @@ def test_a_board_member_opens_the_desk_and_follows_a_death_to_its_hash(visit, sn
     snap(page, "overview")
     room(page, "Board")
     expect(page.locator(".readiness .badge")).to_have_text(["Ready"] * 4)
-    page.get_by_label("For", exact=True).check()
+    page.get_by_label("Approve", exact=True).check()
     page.get_by_role("button", name="Vote").click()
     expect(page.locator(".action [role=alert]")).to_be_focused()
-    expect(page.get_by_label("For", exact=True)).to_be_checked()
+    expect(page.get_by_label("Approve", exact=True)).to_be_checked()
     page.get_by_role("textbox", name="Reason").fill("A second index is worth having.")
     snap(page, "board")
     page.get_by_role("button", name="Vote").click()
-    expect(page.locator(".head .badge")).to_have_text("Applied")
+    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
     assert Desk.objects.get(code="FUTURES").status == "ACTIVE"
     snap(page, "decided")
 
@@ -70,7 +70,7 @@ def test_an_auditor_files_a_record_which_is_answered_and_resolved(visit, snap):
     snap(auditor, "filing")
     auditor.get_by_role("button", name="File an audit record").click()
     expect(auditor.get_by_text("Waiting for Board member to answer")).to_be_visible()
-    assert AuditRecord.objects.latest("id").evidence.count() == 2
+    assert AuditRecord.objects.latest("id").record.citations.count() == 2
 
     board = visit("board")
     board.get_by_role("link", name="Answer an audit finding").click()

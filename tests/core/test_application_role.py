@@ -8,6 +8,7 @@ from apps.core.matrix import MATRIX
 from apps.core.models import Event, Membership, Record
 from apps.org.models import Role
 from tests.support.cast import draft, fresh, registered, who
+from tests.support.credentials import problem
 
 
 def test_cannot_write_without_a_principal(sql):
@@ -158,3 +159,16 @@ def test_only_software_stores_a_report(sql):
     artifact = registered().dataset.all_bars
     with sql.refused("quant", "only_software_stores_facts"):
         sql.copy(artifact, kind="REPORT")
+
+
+def test_a_second_row_with_a_sealed_files_hash_does_not_open_it(sql, api):
+    with sql.as_("quant"):
+        forged = sql.copy(registered().dataset.all_bars, kind="UPLOAD", sealed=False)
+    with problem(403, "FILE_MISSING"):
+        api("quant").download(Record.objects.get(pk=forged).ref)
+
+
+def test_a_removal_cannot_be_blamed_on_nobody(sql):
+    with pytest.raises(psycopg.errors.NotNullViolation), sql.as_("board"):
+        sql("DELETE FROM core_membership WHERE principal_id = %s", who("viewer"))
+        sql("SET LOCAL mc.remover = 999999")

@@ -1,10 +1,14 @@
+from functools import partial
+
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from apps.core.actions.people import remove_person
-from apps.core.reads.inbox import count, inbox
+from apps.core.reads.inbox import Inbox
 from apps.org.models import Decision
 from tests.support.cast import desk_proposal, fresh, invite, refused, vote, who
-from tests.support.sql import racing
+from tests.support.sql import racing, together
 
 
 @pytest.fixture
@@ -64,15 +68,17 @@ def test_a_departure_cannot_stall_a_vote(db):
 
 def test_a_proposal_waits_in_each_voters_inbox_until_they_vote(three):
     change = desk_proposal(by="third")
-    assert [item.record.pk for item in inbox(who("board"))] == [change.meeting_id]
-    assert count(who("third")) == count(who("viewer")) == 0
+    assert [item.record.pk for item in Inbox(who("board"))] == [change.meeting_id]
+    assert len(Inbox(who("third"))) == len(Inbox(who("viewer"))) == 0
     vote("board", change)
-    assert (count(who("board")), count(who("second"))) == (0, 1)
+    assert (len(Inbox(who("board"))), len(Inbox(who("second")))) == (0, 1)
 
 
 def decide(sql, change, outcome, ayes, noes):
     tally = {"eligible": 3, "votes_for": ayes, "votes_against": noes, "outcome": outcome}
-    return sql.insert("org_decision", meeting_id=change.meeting_id, subject="s", **tally)
+    return sql.insert(
+        "org_decision", meeting_id=change.meeting_id, subject="s", rationale="", **tally
+    )
 
 
 def ballot(sql, change, choice):
@@ -86,12 +92,16 @@ def test_not_even_the_runtime_decides_without_the_votes(three, sql):
         decide(sql, change, "APPROVED", 2, 0)
     with sql.refused("runtime", "change_follows_its_decision"):
         sql.update(change, status="APPROVED", decision_id=None)
-    with sql.refused("runtime", "board_closes_with_a_decision"):
-        sql.update(change.meeting, status="CLOSED")
+    with sql.refused("runtime", "closed_meeting_was_held"):
+        for status in ("SYNTHESISING", "CLOSED"):
+            sql.update(change.meeting, status=status)
     with sql.refused("runtime", "change_keeps_its_meeting"):
-        sql.update(change, meeting_id=sql.copy(change.meeting))
-    with sql.refused("runtime", "about_has_allowed_kind"):
-        sql.copy(change.meeting, about_id=who("ceo"))
+        sql.update(
+            change,
+            meeting_id=sql.copy(
+                change.meeting, status="SCHEDULED", phase="CONVENE", started_at=None
+            ),
+        )
 
 
 def test_dissent_cannot_be_dropped_or_reworded(three, sql):
@@ -102,7 +112,7 @@ def test_dissent_cannot_be_dropped_or_reworded(three, sql):
         ballot(sql, change, "FOR")
     with sql.refused("runtime", "dissent_is_kept"):
         decide(sql, change, "APPROVED", 2, 1)
-    with sql.refused("runtime", "dissent_is_in_the_voters_words"):
+    with sql.refused("runtime", "dissent_is_in_the_members_words"):
         decision = decide(sql, change, "APPROVED", 2, 1)
         sql.insert("org_dissent", decision_id=decision, member_id=who("second"), reason="Perhaps")
 
@@ -121,3 +131,32 @@ def test_a_vote_racing_the_decision_is_refused(three, connect):
         decide(first, change, "APPROVED", 2, 0)
     assert outcome[0].diag.constraint_name == "vote_comes_before_the_decision"
     assert Decision.objects.filter(meeting=change.meeting).count() == 1
+
+
+def test_simultaneous_last_votes_decide_once(three):
+    invite("fourth", "board")
+    invite("fifth", "board")
+    for desk in ("FX", "CRYPTO", "OPTIONS"):
+        change = desk_proposal(desk=desk)
+        vote("board", change)
+        vote("second", change)
+        outcomes = together(
+            [partial(vote, member, change) for member in ("third", "fourth", "fifth")]
+        )
+        assert sorted(getattr(each, "code", "") for each in outcomes) == [
+            "",
+            *["ALREADY_DECIDED"] * 2,
+        ]
+        assert Decision.objects.filter(meeting=change.meeting).get().votes_for == 3
+        assert fresh(change).status == "APPLIED"
+
+
+def test_the_badge_and_the_list_are_one_query(browse):
+    for desk in ("FX", "CRYPTO"):
+        desk_proposal(desk=desk)
+    client = browse("board")
+    with CaptureQueriesContext(connection) as captured:
+        page = client.get("/board/").text
+    assert sum("UNION ALL" in query["sql"] for query in captured) == 1
+    assert 'title="Waiting for you">2<' in page
+    assert page.index("Open the FX desk") < page.index("Open the Crypto desk")

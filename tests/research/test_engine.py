@@ -95,6 +95,16 @@ def test_the_standard_error_agrees_with_archs_bootstrap():
     assert ours.standard_error == pytest.approx(theirs.std(), rel=0.07)
 
 
+def test_a_handful_of_lucky_trades_is_not_confirmed():
+    rng, confirmed = np.random.default_rng(5), 0
+    for trial in range(400):
+        market, held = rng.normal(0, 0.01, 600), np.zeros(600)
+        held[rng.choice(600, 4, replace=False)] = 1
+        effect = statistics.estimates(held * market, market, held, 252, [trial])["effect"]
+        confirmed += effect.value > 3 * effect.standard_error
+    assert confirmed == 0
+
+
 def test_drawdown_counts_from_the_starting_equity():
     net = np.array([-0.5, 0.1, 0.2, -0.1] * 2)
     found = statistics.estimates(net, net[::-1], 0 * net, 252, [1])["max_drawdown"].value
@@ -118,6 +128,7 @@ def test_drawdown_counts_from_the_starting_equity():
         "close >",
         "(" * 140 + "close" + ")" * 140,
         "close > 1" + " + 1" * 100,
+        "-" * 280 + "close > 1",
     ],
 )
 def test_anything_off_the_allow_list_is_refused(text):

@@ -1,10 +1,14 @@
 import json
 
+import pandas as pd
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.core.jobs import work
 from apps.core.reads import inbox
+from apps.research import importer
 from apps.research.models import Dataset, PriceUpload
+from apps.research.prices import Unreadable
 from tests.support import markets
 from tests.support.cast import judged, prices, who
 
@@ -60,9 +64,9 @@ def test_an_upload_is_read_by_the_worker(browse):
 def test_an_unreadable_upload_says_why_and_can_be_sent_again(browse):
     client, content = browse("board"), b"date,close\n04/03/2024,1\n"
     assert "cannot be told apart" in client.get(upload(client, content).get_absolute_url()).text
-    assert inbox.count(who("board")) == 1
+    assert len(inbox.Inbox(who("board"))) == 1
     assert upload(client, content, dates="DAY_FIRST").dataset.first.month == 3
-    assert inbox.count(who("board")) == 0
+    assert len(inbox.Inbox(who("board"))) == 0
 
 
 def test_the_command_reports_in_json_and_a_dry_run_stores_nothing(command, tmp_path):
@@ -82,3 +86,42 @@ def test_the_command_reports_in_json_and_a_dry_run_stores_nothing(command, tmp_p
     assert not Dataset.objects.filter(name="pair").exists()
     assert json.loads(command.run(*arguments))["dataset"] == Dataset.objects.get(name="pair").ref
     assert "There is no" in command.run("import_prices", tmp_path / "c", "--desk", "FX", fails=True)
+
+
+@pytest.mark.parametrize("label", ["right", "left"])
+def test_resampling_prices_does_not_unseal_them(db, label):
+    weekly = markets.closes(2000).resample("W-FRI", label=label).last()
+    assert prices("weekly", weekly).window == Dataset.objects.get(name="noise").window
+
+
+def test_prices_from_two_windows_cannot_share_a_dataset(db):
+    both = pd.DataFrame({"a": markets.closes(), "b": markets.closes(seed=2, momentum=0.5)})
+    with pytest.raises(Unreadable, match="import it separately"):
+        prices("both", both)
+    with pytest.raises(Unreadable, match="import it separately"):
+        prices("noise", both["b"].rename("added"))
+
+
+@pytest.mark.parametrize(
+    ("second_source", "saying"),
+    [
+        (lambda closes: closes.shift(5, freq="h"), "counted twice"),
+        (lambda closes: closes[700:] * 0.99, "whole history"),
+        (lambda closes: closes.rename("copy"), "--symbol"),
+    ],
+)
+def test_two_sources_are_not_stitched_into_one_series(db, second_source, saying):
+    with pytest.raises(Unreadable, match=saying):
+        prices("noise", second_source(markets.closes()))
+
+
+def test_a_gap_can_be_filled_and_a_whole_history_readjusted(db):
+    closes = markets.closes(seed=12)
+    prices("gappy", closes.drop(closes.index[400:450]))
+    assert prices("gappy", closes[400:450]).rows == 1500
+    assert "1,500" in prices("gappy", closes * 0.99).warnings[0]
+
+
+def test_an_upload_that_breaks_the_importer_does_not_wait_for_ever(browse, monkeypatch):
+    monkeypatch.setattr(importer, "read_files", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in upload(browse("board"), b"anything").problem

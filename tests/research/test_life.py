@@ -3,7 +3,7 @@
 import json
 
 from apps.core.jobs import work
-from apps.core.reads.inbox import inbox
+from apps.core.reads.inbox import Inbox
 from apps.research import runner
 from apps.research.actions.runs import retry_experiment
 from apps.research.models import SealedQuery
@@ -72,12 +72,12 @@ def test_infrastructure_failures_are_recorded_and_end_with_an_operator(db, monke
         ("INFRA_FAILURE", "ValueError")
     ] * 3
     assert "operator" in fresh(registration.hypothesis).waits_for()
-    assert [item.record.pk for item in inbox(who("board"))] == [experiment.pk]
+    assert [item.record.pk for item in Inbox(who("board"))] == [experiment.pk]
 
     retry_experiment(who("board"), experiment=experiment)
     work(wait=False)
     assert fresh(registration.hypothesis).verdict
-    assert inbox(who("board")) == []
+    assert len(Inbox(who("board"))) == 0
 
 
 def test_the_graveyard_says_why_and_filters(browse):

@@ -26,6 +26,10 @@ SHAPES = {
     "spelled months": 'date,close\n"Mar 12, 2024",1234.5\n13-Mar-24,1240.25\n',
     "offsets": "date,close\n2024-03-11T19:00:00-05:00,1234.5\n2024-03-12T20:00:00-04:00,1240.25\n",
     "remarks": "date,OIL,note\n2024-03-12,1234.5,checked\n2024-03-13,1240.25,\n",
+    "gmt offsets": "date,close\n13.03.2024 02:00:00.000 GMT+0200,1240.25\n"
+    "Tue Mar 12 2024 02:00:00 GMT+0200 (EET),1234.5\n",
+    "digits run together": "date,close\n202403120000,1234.5\n202403130000,1240.25\n",
+    "kaggle": "date,close,Name\n2024-03-12,1234.5,A\n2024-03-13,1240.25,A\n",
     "unnamed index": ",close\n2024-03-12,1234.5\n2024-03-13,1240.25\n",
     "repeat and note": "date,close\n2024-03-12,1234.5\n2024-03-12,1234.50\n2024-03-13,1240.25\nSource: us\n",
 }
@@ -78,6 +82,8 @@ def test_wide_and_long_files_hold_the_same_bars(text):
         ("date,close\n2024-03-12,1,234.5\n", "Line 2 has 3 cells"),
         ("date,open,close\n2024-03-12,1,2\n2024-03-13,1", "Line 3 has 2 cells"),
         ("date,close\n2024-03-12,1\n2024-03-13,abc\n", "Line 3: “abc” is not a number"),
+        ("date,close\n2024-03-12,E5\n", "not a number"),
+        ("date,close\n991231,1\n", "not a date"),
         ("date,close\n2024-03-12,1e999\n", "plausible"),
         ("date,close\n2024-02-30,1\n", "Line 2: “2024-02-30” is not a date"),
         ("date,close\n2024-03-12,1\ntoday,2\n", "is not a date"),
@@ -112,3 +118,18 @@ def test_stored_bars_come_back_exactly():
     table = table.loc[[0] * 5000].assign(close=np.random.default_rng(1).lognormal(0, 9, 5000))
     assert bars.dump(bars.load(bars.dump(table))) == bars.dump(table)
     assert bars.load(bars.dump(table))["close"].tolist() == table["close"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("04-Jan-71", "1971-01-04"), ("201002", "2010-02-01")]
+)
+def test_short_dates_lie_in_the_past(written, meant):
+    assert read(f"date,close\n{written},1\n").summary()["first"] == meant
+
+
+@pytest.mark.parametrize("symbol", ["Value", "LOW"])
+def test_a_wide_file_keeps_a_symbol_that_is_spelled_like_a_heading(symbol):
+    assert read(f"Date,AAA,{symbol}\n2024-03-12,1,2\n").summary()["symbols"] == [
+        "AAA",
+        symbol.upper(),
+    ]

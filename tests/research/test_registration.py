@@ -70,7 +70,9 @@ def test_only_the_registrar_writes_one_and_only_on_true_terms(sql):
         sql.copy(registration, author_id=who("strat"))
     with sql.refused("registrar", "declared_cells_cover_the_grid"):
         sql.copy(registration, declared_cells=1)
-    for cheaper in ({"cost_bps": 0}, {"minimum_effect": 0.01}, {"data_fingerprint": "0" * 64}):
+    later = {"window": {**registration.spec["window"], "sealed_start": "2015-01-01T00:00:00+00:00"}}
+    easier = [{"cost_bps": 0}, {"minimum_effect": 0.01}, {"periods_per_year": 9999}, later]
+    for cheaper in [*easier, {"data_fingerprint": "0" * 64}]:
         with sql.refused("registrar", "spec_states_the_real_terms"):
             sql.copy(registration, spec={**registration.spec, **cheaper})
 
@@ -159,11 +161,26 @@ def test_a_verdict_and_a_state_must_follow_the_results(sql):
         sql.copy(verdict, registration_id=waiting)
     with sql.refused("quant", "advance_hypothesis"):
         sql.update(waiting.hypothesis, state="RUNNING")
+    with sql.refused("runtime", "state_follows_the_work"):
+        for state in ("RUNNING", "ANALYZED"):
+            sql.update(waiting.hypothesis, state=state)
+    with sql.as_("engine"):
+        insert_run(sql, waiting)
     with sql.refused("runtime", "state_follows_the_first_verdict"):
         for state in ("RUNNING", "ANALYZED", "CONFIRMED"):
             sql.update(waiting.hypothesis, state=state)
     with sql.refused("quant", "hypothesis_lifecycle"):
         sql.copy(waiting.hypothesis, state="ANALYZED")
+
+
+def test_a_verdict_cannot_ignore_or_invent_a_criterion(sql):
+    verdict = judged(
+        dataset="edge", pass_criteria=["effect > 50"], fail_criteria=["turnover < 1"]
+    ).verdict
+    assert verdict.cause == "MISSED_CRITERION"
+    for outcome, cause in [("CONFIRMED", "CLEARED_BAR"), ("REFUTED", "FAIL_CRITERION")]:
+        with sql.refused("runtime", "verdict_follows_the_results"):
+            sql.copy(verdict, outcome=outcome, cause=cause)
 
 
 def test_a_claim_is_its_authors_to_revise_until_it_is_registered(sql):
@@ -203,6 +220,7 @@ def test_descendants_stay_in_their_family(db):
         ({"grid": "n = 1, 2"}, "no parameter “n”"),
         ({"grid": "n: 1"}, "Write it like this"),
         ({"signal": "close > lag(close, n)", "grid": "n=1,2", "primary": "n=3"}, "one of the grid"),
+        ({"fail_criteria": ["max_drawdown > 20"]}, "write 0.2 for 20%"),
         ({"symbol": "OTHER"}, "symbols: NOISE"),
         ({"fail_criteria": ["luck < 1"]}, "Write a criterion like"),
     ],

@@ -7,9 +7,15 @@ import pytest
 from apps.core.actions.people import found_company, invite_person
 from apps.core.jobs import work
 from apps.core.models import Company, Principal
+from apps.core.reads.inbox import Inbox
 from apps.core.refusals import Refused
+from apps.core.writes.actions import ACTIONS
+from apps.missions.actions.tasks import create_task
+from apps.missions.actions.undertakings import propose_mission
 from apps.org.actions.board import cast_vote
+from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.desks import DEFAULT_LIMITS, propose_desk
+from apps.org.actions.meetings import convene_meeting
 from apps.org.models import Desk
 from apps.research.actions.designs import submit_design
 from apps.research.actions.hypotheses import propose_hypothesis
@@ -90,3 +96,48 @@ def refused(code, saying=""):
         yield caught
     assert caught.value.code == code, caught.value.message
     assert saying in caught.value.message
+
+
+def carried(propose, by="cio", **terms):
+    """An org change, proposed and approved."""
+    return vote("board", propose(who(by), justification="Why", predicted_effect="What", **terms))
+
+
+def meeting(by="ops", **changes):
+    return convene_meeting(who(by), **{"type": "DEBATE", "subject": "Do it", **changes})
+
+
+def held(kind, about, by="ops"):
+    sitting = meeting(by, type=kind, about=about)
+    decide_in_meeting(who(by), meeting=sitting, rationale="Agreed")
+    return fresh(sitting)
+
+
+def proposed_mission(**changes):
+    return propose_mission(who("ceo"), objective="Learn", scope="All", rationale="Why", **changes)
+
+
+def planned_mission(**changes):
+    proposal = proposed_mission(**changes)
+    return cast_vote(who("board"), meeting=proposal.board_meeting(), choice="FOR", reason="Yes")
+
+
+def active_mission(**changes):
+    mission = planned_mission(**changes)
+    held("KICKOFF", mission)
+    return ACTIONS["start_mission"](who("ceo"), mission=mission)
+
+
+def task(**changes):
+    return create_task(who("ops"), **{"subject": "Work", **changes})
+
+
+def waiting(username):
+    return [(item.record.ref, item.step.action.name) for item in Inbox(who(username))]
+
+
+def turn_back(owner, row, **columns):
+    """Stands in for time passing. Only the database's owner can do this."""
+    with owner.connection.transaction():
+        owner("SET LOCAL session_replication_role = replica")
+        owner.update(row, **columns)

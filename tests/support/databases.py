@@ -60,7 +60,7 @@ def _template(name):
 def _copy(template, name):
     # A copy does not inherit the privileges on the database itself.
     administer(
-        f"CREATE DATABASE {name} TEMPLATE {template}",
+        f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY",
         f"REVOKE ALL ON DATABASE {name} FROM PUBLIC",
         f"GRANT CONNECT ON DATABASE {name} TO {APPLICATION}",
     )

@@ -1,25 +1,28 @@
 """Raw SQL, for trying to break rules from outside Django."""
 
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import psycopg
 import pytest
+from django.db import connection
 from psycopg.types.json import Jsonb
 
+from apps.core.refusals import Refused
 from tests.support.databases import OWNER, cluster
 from tests.support.processes import eventually
 
 
 class Sql:
-    def __init__(self, connection):
-        self.connection = connection
+    def __init__(self, raw):
+        self.connection = raw
 
     @classmethod
     @contextmanager
     def open(cls, role, database):
-        with psycopg.connect(cluster.url(role, database), autocommit=True) as connection:
-            yield cls(connection)
+        with psycopg.connect(cluster.url(role, database), autocommit=True) as raw:
+            yield cls(raw)
 
     def __call__(self, statement, *values):
         return self.connection.execute(statement, [*map(_plain, values)] or None)
@@ -85,3 +88,21 @@ def racing(first, username, rival):
             eventually(lambda: attempt.done() or watcher.one(blocked, info.backend_pid))
             assert not attempt.done(), f"The rival did not wait: {attempt.exception()}"
         outcome.append(attempt.exception())
+
+
+def together(calls):
+    """Start them at once, each on a connection of its own. Gives what each returned or was refused."""
+    gate = threading.Barrier(len(calls))
+
+    def run(call):
+        try:
+            connection.ensure_connection()
+            gate.wait()
+            return call()
+        except Refused as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))

@@ -181,7 +181,9 @@ def _ledger(model: type[Ledgered]) -> pgtrigger.Trigger:
         operation=INSERT | UPDATE | DELETE,
         func=f"""
             IF TG_OP = 'DELETE' THEN
-                PERFORM mc_append(current_setting('mc.remover')::bigint, OLD.{subject},
+                PERFORM mc_append(
+                    (SELECT id FROM core_principal WHERE id = current_setting('mc.remover')::bigint),
+                    OLD.{subject},
                     '{label}.delete', {payload_sql(model, "OLD")}::text);
             ELSIF TG_OP = 'INSERT' OR NEW IS DISTINCT FROM OLD THEN
                 PERFORM mc_append(NEW.updated_by_id, NEW.{subject},

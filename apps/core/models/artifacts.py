@@ -49,7 +49,8 @@ class Artifact(Entity):
 
     @property
     def path(self) -> str:
-        return f"{self.hash[:2]}/{self.hash}"
+        # Apart, so that a second row with a sealed file's hash does not lead to its bytes.
+        return f"{'sealed' if self.sealed else self.hash[:2]}/{self.hash}"
 
     def open(self) -> File:
         return default_storage.open(self.path)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from csp.constants import UNSAFE_INLINE
+from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.text import capfirst
@@ -78,6 +79,8 @@ def download(request: Any, ref: str) -> FileResponse:
 def serve_artifact(artifact: Artifact) -> FileResponse:
     if artifact.sealed:
         raise Withheld("SEALED", "This file holds sealed data, which is served to nobody.")
+    if not default_storage.exists(artifact.path):
+        raise Withheld("FILE_MISSING", f"The file of {artifact.ref} is missing. Run `verify`.")
     return FileResponse(
         artifact.open(),
         as_attachment=True,

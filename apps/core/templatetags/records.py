@@ -30,12 +30,12 @@ def percent(share: float) -> str:
 
 @register.inclusion_tag("core/button.html", takes_context=True)
 def button(
-    context: Any, name: str, subject: Any = None, style: str = "", label: str = "", **start: Any
+    context: Any, name: str, on: Any = None, style: str = "", label: str = "", **start: Any
 ) -> dict[str, Any]:
     """A button for an action, for those who would not be refused. `start` prefills its form."""
     action, user = ACTIONS[name], context["request"].user
-    offered = action.is_offered(user, subject) if subject else action.within_reach_of(user)
-    query = urlencode({action.on: subject.ref, **start} if subject else start)
+    offered = action.is_offered(user, on) if on else action.within_reach_of(user)
+    query = urlencode({action.on: on.ref, **start} if on else start)
     url = f"{action.url}?{query}" if query else action.url
     return {"url": offered and url, "label": label or action.label, "style": style}
 

@@ -43,6 +43,9 @@ def _typed_cell(text: Any) -> Any:
 
 def _criterion(text: str) -> str:
     if match := CRITERION.fullmatch(text.lower()):
+        metric, _, bound = match.groups()
+        if metric == "max_drawdown" and not 0 < float(bound) < 1:
+            raise ValueError("A drawdown is a share between 0 and 1: write 0.2 for 20%")
         return " ".join(match.groups())
     raise ValueError(f"Write a criterion like max_drawdown > 0.5, on one of: {', '.join(METRICS)}")
 

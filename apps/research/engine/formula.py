@@ -25,7 +25,7 @@ OPERATORS: dict[type, str] = {
     ast.USub: "negate",
 }
 CONDITIONS = {">", ">=", "<", "<=", "and", "or", "not"}
-LONGEST_FORMULA, LONGEST_WINDOW, MOST_CELLS = 300, 5000, 1000
+LONGEST_FORMULA, LONGEST_WINDOW, MOST_CELLS, DEEPEST = 300, 5000, 1000, 30
 
 Cell = dict[str, float]
 
@@ -76,6 +76,8 @@ def parse(formula: str, cell: Cell) -> Node:
         tree = ast.parse(formula.strip(), mode="eval").body
     except (SyntaxError, ValueError) as error:
         raise BadFormula(f"The formula cannot be read: {error.args[0]}.") from error
+    if _depth(tree) > DEEPEST:
+        raise BadFormula(f"A formula nests at most {DEEPEST} operations deep.")
     names = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
     if unused := (cell.keys() - names) | (cell.keys() & {*SERIES, *WINDOWED}):
         raise BadFormula(f"The formula has no parameter “{min(unused)}”, but the grid sets it.")
@@ -85,6 +87,13 @@ def parse(formula: str, cell: Cell) -> Node:
             "The formula must be a condition on prices, such as close > mean(close, 50)."
         )
     return node
+
+
+def _depth(tree: ast.AST) -> int:
+    depth, level = 0, [tree]
+    while level := [child for node in level for child in ast.iter_child_nodes(node)]:
+        depth += 1
+    return depth
 
 
 def _node(tree: ast.expr, cell: Cell) -> Node:

@@ -50,14 +50,15 @@ def estimates(
 ) -> dict[str, Estimate]:
     moments = _moments(net, benchmark, traded)
     resampled = _metrics(_resampled_means(moments, seed), periods)
-    measured = {
-        # A resample in which the strategy never acts shows no effect.
-        name: Estimate(
-            float(value), float(np.nan_to_num(resampled[name], posinf=0, neginf=0).std(ddof=1))
-        )
-        for name, value in _metrics(moments.mean(axis=1), periods).items()
-        if np.isfinite(value)
-    }
+    # With a few lucky trades every resample looks alike, and the bootstrap alone would confirm
+    # noise many times too often. No Sharpe is known better than that of independent returns.
+    least_error = dict.fromkeys(("effect", "sharpe"), math.sqrt(periods / len(net)))
+    measured = {}
+    for name, value in _metrics(moments.mean(axis=1), periods).items():
+        if np.isfinite(value):
+            # A resample in which the strategy never acts shows no effect.
+            spread = float(np.nan_to_num(resampled[name], posinf=0, neginf=0).std(ddof=1))
+            measured[name] = Estimate(float(value), max(spread, least_error.get(name, 0)))
     curve = np.concatenate([[1.0], equity(net)])
     drawdown = 1 - (curve / np.maximum.accumulate(curve)).min()
     return {**measured, "max_drawdown": Estimate(float(drawdown), None)}

@@ -94,6 +94,16 @@ class Hypothesis(Entity):
                 message="A registered claim stands. Propose a child hypothesis instead.",
             ),
             Rule(
+                "state_follows_the_work",
+                on=UPDATE,
+                only_if="NEW.state IN ('REGISTERED', 'ANALYZED')",
+                require="""EXISTS (SELECT FROM research_registration r
+                    WHERE r.hypothesis_id = NEW.id AND (NEW.state = 'REGISTERED'
+                        OR EXISTS (SELECT FROM research_run WHERE registration_id = r.id)))""",
+                code="NOT_REGISTERED",
+                message="A hypothesis is registered by a locked design, and analysed after a run.",
+            ),
+            Rule(
                 "state_follows_the_first_verdict",
                 on=INSERT | UPDATE,
                 only_if="NEW.verdict_id IS NOT NULL "

@@ -72,16 +72,23 @@ class Registration(Entity):
             ),
             Rule(
                 "spec_states_the_real_terms",
-                require="""SELECT d.desk_id = h.desk_id AND d.window_id IS NOT NULL
+                require="""SELECT d.desk_id = h.desk_id
+                        AND (w.dev_start, w.sealed_start, w.sealed_end) = (
+                            (NEW.spec#>>'{window,dev_start}')::timestamptz,
+                            (NEW.spec#>>'{window,sealed_start}')::timestamptz,
+                            (NEW.spec#>>'{window,sealed_end}')::timestamptz)
+                        AND NEW.spec->'periods_per_year'
+                            = d.coverage->(NEW.spec->>'symbol')->'periods_per_year'
                         AND NEW.spec->>'data_fingerprint' = d.fingerprint
                         AND (NEW.spec->'minimum_effect')::float8 = h.minimum_effect
                         AND (NEW.spec->'cost_bps')::float8 >= p.cost_bps
-                    FROM research_dataset d, research_hypothesis h
+                    FROM research_dataset d JOIN research_window w ON w.id = d.window_id,
+                        research_hypothesis h
                     JOIN org_desk desk ON desk.id = h.desk_id
                     JOIN org_deskplan p ON p.id = desk.plan_id
                     WHERE d.id = NEW.dataset_id AND h.id = NEW.hypothesis_id""",
                 code="WRONG_TERMS",
-                message="A design uses its desk's data, at least its desk's costs, "
+                message="A design uses its desk's data and window, at least its desk's costs, "
                 "and its hypothesis's minimum effect.",
             ),
         ]

@@ -50,11 +50,14 @@ class Verdict(Entity):
                     ELSE (SELECT e.metric = 'effect' AND run.registration_id = r.id
                         AND e.split = CASE WHEN EXISTS (SELECT FROM research_sealedquery
                             WHERE registration_id = r.id) THEN 'SEALED' ELSE 'DEV' END
+                        AND (NEW.cause = 'FAIL_CRITERION')
+                            = (mc_criteria_met(r.fail_criteria, run.id, e.split) > 0)
                         AND CASE NEW.cause
-                            WHEN 'CLEARED_BAR' THEN e.split = 'SEALED' AND NEW.bar >= {CONFIRMING_ERRORS}
-                                AND e.value > NEW.bar * e.standard_error
+                            WHEN 'CLEARED_BAR' THEN e.split = 'SEALED'
+                                AND NEW.bar >= {CONFIRMING_ERRORS} AND e.value > NEW.bar * e.standard_error
+                                AND mc_criteria_met(r.pass_criteria, run.id, e.split)
+                                    = jsonb_array_length(r.pass_criteria)
                             WHEN 'BELOW_MINIMUM' THEN e.high < (r.spec->'minimum_effect')::float8
-                            WHEN 'FAIL_CRITERION' THEN r.fail_criteria <> '[]'
                             ELSE true END
                         FROM research_registration r, research_result e
                         JOIN research_run run ON run.id = e.run_id

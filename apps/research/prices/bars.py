@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from apps.research.prices import Unreadable
 from apps.research.prices.reader import KEY, SERIES, iso
 
 FEWEST_BARS_TO_SPLIT = 300
@@ -44,7 +45,41 @@ def merge(earlier: pd.DataFrame, later: pd.DataFrame) -> tuple[pd.DataFrame, int
     """Both together, where `later` wins, and how many earlier bars it corrected."""
     both = pd.concat([earlier, later]).drop_duplicates()
     merged = both.drop_duplicates(KEY, keep="last").sort_values(KEY, ignore_index=True)
+    old, new = (dict(tuple(each.groupby("symbol"))) for each in (earlier, later))
+    for symbol in sorted(old.keys() & new.keys()):
+        _refuse_mixture(symbol, old[symbol], new[symbol])
+    added = later[~later["symbol"].isin(old)]
+    if twin := len(added) and same_prices(added, earlier[~earlier["symbol"].isin(new)]):
+        raise Unreadable(
+            f"{twin} has the prices of a symbol that this dataset holds under another name. "
+            "To extend that symbol, name it with --symbol."
+        )
     return merged, len(both) - len(merged)
+
+
+def _refuse_mixture(symbol: str, old: pd.DataFrame, new: pd.DataFrame) -> None:
+    """Two sources stitched into one series make jumps that a backtest would take for an edge."""
+    start_again = "Import it under a new dataset name."
+    within = new[new["time"].between(old["time"].min(), old["time"].max())]
+    if len(within) and within["time"].isin(old["time"]).mean() < 0.5 < _density(within, old):
+        raise Unreadable(
+            f"{symbol}'s bars fall at other times than those already stored, such as "
+            f"{iso(within['time'].iloc[0])}, so each would be counted twice. {start_again}"
+        )
+    shared = old.merge(new, on="time")
+    rescaled = ~np.isclose(shared["close_x"], shared["close_y"], rtol=1e-4)
+    if rescaled.sum() > max(len(shared) / 2, 3) and len(shared) < len(old):
+        raise Unreadable(
+            f"Most of {symbol}'s closes differ from those already stored, as after a split or a "
+            f"dividend adjustment. Import its whole history, so that one basis holds throughout."
+        )
+
+
+def _density(within: pd.DataFrame, old: pd.DataFrame) -> float:
+    """Stored bars for each new one over the same span. Near zero, the new ones fill a gap."""
+    half_a_day = pd.Timedelta(hours=12)
+    span = within["time"].min() - half_a_day, within["time"].max() + half_a_day
+    return old["time"].between(*span).sum() / len(within)
 
 
 def cut(bars: pd.DataFrame) -> Cuts | None:
@@ -77,18 +112,45 @@ def coverage(bars: pd.DataFrame, cuts: Cuts | None) -> dict[str, dict]:
     return described
 
 
-def share_prices(ours: pd.DataFrame, theirs: pd.DataFrame) -> bool:
-    """Whether any series is in both, under whatever name, scale or time of day."""
-    left, right = _daily_returns(ours), _daily_returns(theirs)
-    left, right = left.align(right, join="inner", axis="index")
-    for _, series in left.items():
-        enough = right.loc[:, right[series.notna()].count() >= SAME_PRICES_BARS]
+def same_prices(ours: pd.DataFrame, theirs: pd.DataFrame) -> str | None:
+    """One of our symbols that is among theirs, under whatever name, scale or frequency."""
+    if ours.empty or theirs.empty:
+        return None
+    left, right = _daily_closes(ours), _daily_closes(theirs)
+    log_left, log_right = (np.log(each.where(each > 0)) for each in (left, right))
+    twins = _moving_together(log_left, log_right)[0] or _moving_together(log_right, log_left)[1]
+    return twins or _relabelled(left, right)
+
+
+def _daily_closes(bars: pd.DataFrame) -> pd.DataFrame:
+    return bars.groupby([bars["time"].dt.normalize(), "symbol"])["close"].last().unstack("symbol")
+
+
+def _moving_together(sparse: pd.DataFrame, dense: pd.DataFrame) -> tuple[str | None, str | None]:
+    """A pair whose returns agree when both are sampled on the first one's days."""
+    for symbol, closes in sparse.items():
+        days = closes.dropna()
+        theirs = dense.reindex(days.index).diff()
+        theirs = theirs.loc[:, theirs.count() >= SAME_PRICES_BARS]
         with np.errstate(invalid="ignore", divide="ignore"):
-            if (enough.corrwith(series).abs() > SAME_PRICES_CORRELATION).any():
-                return True
-    return False
+            agreement = theirs.corrwith(days.diff()).abs()
+        if (agreement > SAME_PRICES_CORRELATION).any():
+            return str(symbol), str(agreement.idxmax())
+    return None, None
 
 
-def _daily_returns(bars: pd.DataFrame) -> pd.DataFrame:
-    closes = bars.groupby(["symbol", bars["time"].dt.normalize()])["close"].last()
-    return np.log(closes.where(closes > 0)).groupby("symbol").diff().unstack("symbol")
+def _relabelled(left: pd.DataFrame, right: pd.DataFrame) -> str | None:
+    """Weekly and monthly bars often carry their first day's date, with their last day's close."""
+    ours, theirs = (
+        each.stack().dropna().rename("close").reset_index().sort_values("time")
+        for each in (left, right)
+    )
+    ours = ours[ours["time"].between(theirs["time"].min(), theirs["time"].max())]
+    near = pd.merge_asof(
+        ours, theirs, on="time", by="close", direction="nearest", tolerance=pd.Timedelta(days=31)
+    )
+    # Distinct closes, since a pegged or stale series repeats a few values by nature.
+    hits = near.groupby(["symbol_x", "symbol_y"])["close"].nunique()
+    share = hits.div(ours.groupby("symbol")["close"].nunique().rename_axis("symbol_x"), level=0)
+    found = hits[(hits >= SAME_PRICES_BARS) & (share > 0.95)]
+    return str(found.index[0][0]) if len(found) else None

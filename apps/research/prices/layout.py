@@ -17,7 +17,7 @@ HEADER_WITHIN = 40
 NAMES = {
     "date": "date tradedate observationdate datetime timestamp opentime day datum time unix",
     "time": "time",
-    "symbol": "symbol ticker",
+    "symbol": "symbol ticker name",
     "adjusted": "adjclose adjustedclose closeadj",
     "close": "close closelast closeprice closingprice last lastprice settle price value",
     "open": "open openprice",
@@ -149,6 +149,8 @@ def _named(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
         if plain.count(name) > 1 and standard != "volume":
             raise Unreadable(f"Two columns are called “{header[plain.index(name)]}”. Keep one.")
         found[standard] = plain.index(name)
+    if _is_wide(plain, found):
+        found = {name: found[name] for name in found.keys() & {"date", "time"}}
     if "date" not in found:
         if plain[0]:
             raise Unreadable("No column holds the date. Name one “date”.")
@@ -164,6 +166,12 @@ def _named(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     if not others or found.keys() - {"date", "time"}:
         raise Unreadable("No column holds the closing price. Name one “close”.")
     return pd.concat(cells.assign(symbol=header[n], close=table[n]) for n in others)
+
+
+def _is_wide(plain: list[str], found: dict[str, int]) -> bool:
+    """A symbol may be called VALUE or LOW. Alone among unknown headings, that is what it is."""
+    known = [plain[column] for name, column in found.items() if name not in ("date", "time")]
+    return known in (["value"], ["low"], ["open"]) and sum(map(bool, plain)) > len(found)
 
 
 def _by_ticker(table: pd.DataFrame, header: list[str], tickers: list[str]) -> pd.DataFrame:

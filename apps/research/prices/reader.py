@@ -68,6 +68,8 @@ def read_files(files: list[tuple[str, bytes]], hints: Hints) -> Prices:
         warnings.append(f"Rows with no price, skipped: {gaps:,}.")
     if repeats := len(priced) - len(bars):
         warnings.append(f"Exact repeats, dropped: {repeats:,}.")
+    if (last := bars["time"].max()) > pd.Timestamp.now("UTC") + pd.Timedelta(days=1):
+        warnings.append(f"The last bar, {iso(last)}, lies in the future.")
     bars = bars.sort_values(KEY, ignore_index=True)[KEY + SERIES]
     return Prices(bars, len(rows) - len(bars), warnings + _oddities(bars)[:MOST_WARNINGS])
 

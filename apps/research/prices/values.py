@@ -33,6 +33,12 @@ def dates(cells: pd.Series, clock: pd.Series | None, order: str | None) -> pd.Se
 
 
 def _distinct_dates(text: pd.Series, order: str | None) -> pd.Series:
+    if text.str.fullmatch(r"(18|19|20)\d\d(0[1-9]|1[0-2])(([0-2]\d|3[01])(\d\d){1,3})?").all():
+        # Digits run together: a month, or a day with its time. As epochs these would be in the future.
+        padded = text.mask(text.str.len() == 6, text + "01").str.ljust(14, "0")
+        times = pd.to_datetime(padded, format="%Y%m%d%H%M%S", utc=True, errors="coerce")
+        if times.notna().all():
+            return times.dt.as_unit("us")
     if text.str.fullmatch(r"\d{9,16}").all():
         # Decided row by row: Binance moved from milliseconds to microseconds within its files.
         micros = text.astype("int64") * text.str.len().map(EPOCH_UNITS).astype("Int64")
@@ -40,14 +46,19 @@ def _distinct_dates(text: pd.Series, order: str | None) -> pd.Series:
     if text.str.fullmatch(r"\d{5}(\.\d+)?").all():  # A spreadsheet's count of days.
         days = pd.to_datetime(text.astype(float), unit="D", origin="1899-12-30", utc=True)
         return days.dt.round("s").dt.as_unit("us")
+    # The lenient parser reads GMT+2 the POSIX way, as two hours behind.
+    text = text.str.replace(r"\s*(?:GMT|UTC)\s*([-+][\d:]+)(\s*\(.*\))?$", r" \1", regex=True)
     text = _year_first(text, order)
     times = pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
     # Without a year or a day, the lenient parser would take them from today.
     spelled = times.isna() & text.str.contains(
         r"\d{4}|\d+\W+[A-Za-z]{3,}\W+\d\d|[A-Za-z]{3}\W+\d+\W+\d\d"
     )
+    spelled &= ~text.str.fullmatch(r"\d+")
     if spelled.any():
-        times[spelled] = pd.to_datetime(text[spelled], format="mixed", utc=True, errors="coerce")
+        read = pd.to_datetime(text[spelled], format="mixed", utc=True, errors="coerce")
+        short = ~text[spelled].str.contains(r"\d{4}") & (read.dt.year > pd.Timestamp.now().year)
+        times[spelled] = read.mask(short, read - pd.DateOffset(years=100))
     return times.mask(~text.str.contains(r"\d"))
 
 
@@ -122,7 +133,9 @@ def numbers(written: pd.Series, text: pd.Series, mark: str) -> pd.Series:
     group = "," if mark == "." else "."
     shape = rf"([-+]?(\d{{1,3}}([{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)([{mark}]\d*)?(e[-+]?\d+|[kmb])?)"
     _refuse_first(
-        written, ~text.str.fullmatch(shape) | ((text != "") & ~text.str.contains(r"\d")), "a number"
+        written,
+        ~text.str.fullmatch(shape) | ((text != "") & ~text.str.match(r"[^e]*\d")),
+        "a number",
     )
     multiple = text.str[-1].map(MULTIPLES).fillna(1).to_numpy(float)
     digits = text.str.rstrip("kmb").str.replace(group, "").str.replace(mark, ".")

@@ -28,6 +28,12 @@ class Command(BaseCommand):
         parser.add_argument("--dry-run", action="store_true", help="read it, but store nothing")
         parser.add_argument("--json", action="store_true")
 
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except Unreadable as problem:
+            raise CommandError(problem) from problem
+
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         desk = Desk.find(software("importer"), options["desk"])
         if desk is None:
@@ -37,10 +43,7 @@ class Command(BaseCommand):
             for name in ("dates", "decimal")
         )
         files = [(file.name, file.read_bytes()) for path in paths for file in _files(path)]
-        try:
-            prices = read_files(files, Hints(options["symbol"], dates, decimal))
-        except Unreadable as problem:
-            raise CommandError(problem) from problem
+        prices = read_files(files, Hints(options["symbol"], dates, decimal))
         summary, result = prices.summary(), "Nothing was stored."
         if not options["dry_run"]:
             name = options["dataset"] or default_name(paths[0].resolve().name)

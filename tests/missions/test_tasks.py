@@ -1,0 +1,150 @@
+from functools import partial
+
+from django.utils import timezone
+
+from apps.core.actions.people import remove_person
+from apps.core.jobs import keep_time
+from apps.core.refusals import Invalid
+from apps.core.verification import damage
+from apps.missions.actions.claims import claim_task, complete_task, fail_task, renew_lease
+from apps.missions.actions.tasks import cancel_task
+from apps.missions.models import Claim, Task
+from tests.support.cast import active_mission, draft, fresh, refused, task, turn_back, waiting, who
+from tests.support.sql import together
+
+EIGHT = ["quant", "strat", "critic", "valid", "risk", "pm", "trade", "intel"]
+
+
+def test_eight_claimants_on_two_hundred_tasks_make_two_hundred_claims(sql):
+    templates = [task(mission=active_mission()), task()]
+    with sql.as_("ops"):
+        for number in range(198):
+            sql.copy(templates[number % 2])
+
+    def claim_all(name):
+        claimant, claimed = who(name), []
+        try:
+            while True:
+                claimed.append(claim_task(claimant).pk)
+        except Invalid:
+            return claimed
+
+    won = together([partial(claim_all, name) for name in EIGHT])
+    assert sorted(pk for claimed in won for pk in claimed) == sorted(
+        Task.objects.values_list("pk", flat=True)
+    )
+    assert Claim.objects.count() == Task.objects.filter(status="CLAIMED").count() == 200
+    assert sum(map(bool, won)) > 1
+    assert list(damage()) == []
+
+
+def test_one_claimant_wins_a_named_task(sql):
+    work = task()
+    outcomes = together([partial(claim_task, who(name), task=work) for name in EIGHT])
+    assert sorted(getattr(each, "code", "") for each in outcomes) == ["", *["NOT_CLAIMABLE"] * 7]
+    with sql.refused("ceo", "claim_is_on_a_task_that_is_free"):
+        sql.copy(Claim.objects.get())
+
+
+def test_the_most_urgent_task_that_is_mine_comes_first(db):
+    task(priority="URGENT", assignee="risk")
+    task(priority="URGENT", charter="Risk Manager")
+    low, high = task(priority="LOW"), task(priority="HIGH", charter="Data Scientist")
+    assert [claim_task(who("quant")) for _ in range(2)] == [high, low]
+    with refused("NOT_CLAIMABLE"):
+        claim_task(who("quant"), task="TSK-0001")
+    with refused("NOT_CLAIMABLE"):
+        claim_task(who("viewer"), task=task())
+
+
+def test_a_late_result_is_refused_before_and_after_the_lease_is_swept(owner, sql):
+    work = claim_task(who("quant"), task=task())
+    assert renew_lease(who("quant"), task=work).status == "IN_PROGRESS"
+    with sql.refused("runtime", "late_result_is_refused"):
+        sql.update(work.claims.get(), outcome="EXPIRED")
+    turn_back(owner, work.claims.get(), expires_at=timezone.now())
+    for too_late in (complete_task, renew_lease):
+        with refused("LEASE_EXPIRED"):
+            too_late(who("quant"), task=work)
+    claim_task(who("strat"), task=work)
+    with refused("LEASE_EXPIRED"):
+        complete_task(who("quant"), task=work)
+    assert complete_task(who("strat"), task=work).status == "DONE"
+
+
+def test_three_expired_leases_fail_a_task(owner):
+    work = task()
+    for status in ("QUEUED", "QUEUED", "FAILED"):
+        turn_back(
+            owner, claim_task(who("quant"), task=work).open_claim(), expires_at=timezone.now()
+        )
+        keep_time()
+        assert fresh(work).status == status
+
+
+def test_a_failed_task_stays_failed(sql):
+    work = fail_task(who("quant"), task=claim_task(who("quant"), task=task()), reason="No data")
+    with refused("NOT_CLAIMABLE"):
+        claim_task(who("quant"), task=work)
+    with refused("WRONG_STATE"):
+        complete_task(who("quant"), task=work)
+    with sql.refused("runtime", "task_lifecycle"):
+        sql.update(work, status="QUEUED")
+    assert who("ops").notices.get().text == "Failed: Work"
+
+
+def test_a_status_cannot_be_written_without_its_claim(sql):
+    work = claim_task(who("quant"), task=task())
+    with sql.refused("quant", "advance_task"):
+        sql.update(work, status="DONE")
+    for status in ("DONE", "QUEUED"):
+        with sql.refused("runtime", "task_follows_its_claim"):
+            sql.update(work, status=status)
+    with sql.refused("strat", "settle_claim"):
+        sql.update(work.claims.get(), outcome="DONE")
+    with sql.refused("quant", "lease_is_bounded"):
+        sql.update(work.claims.get(), expires_at="2999-01-01")
+
+
+def test_the_result_is_of_the_expected_type(db):
+    work = claim_task(who("quant"), task=task(expects="hypothesis"))
+    for wrong in (None, "DAT-0001"):
+        with refused("WRONG_KIND"):
+            complete_task(who("quant"), task=work, result=wrong)
+    assert complete_task(who("quant"), task=work, result=draft()).result.ref == "HYP-0001"
+
+
+def test_blockers_hold_a_task_until_all_are_done(db):
+    first, second = task(), task()
+    last = task(blockers=[first, second], assignee="risk")
+    for blocker, status in [(first, "BLOCKED"), (second, "QUEUED")]:
+        with refused("NOT_CLAIMABLE"):
+            claim_task(who("risk"), task=last)
+        complete_task(who("quant"), task=claim_task(who("quant"), task=blocker))
+        assert fresh(last).status == status
+    assert waiting("risk") == [(last.ref, "claim_task")]
+
+
+def test_what_waits_for_a_dead_task_is_cancelled(db):
+    first = task()
+    third = task(blockers=[task(blockers=[first])])
+    cancel_task(who("ops"), task=first, reason="Unwanted")
+    assert (fresh(third).status, "TSK-0002" in fresh(third).reason) == ("CANCELLED", True)
+    with refused("INVALID_INPUT", "ended without"):
+        task(blockers=[first])
+
+
+def test_two_last_blockers_finishing_at_once_free_the_task(db):
+    for _ in range(5):
+        blockers = [claim_task(who(name), task=task()) for name in EIGHT[:2]]
+        last = task(blockers=blockers, assignee="ceo")
+        together(
+            [partial(complete_task, who(n), task=b) for n, b in zip(EIGHT, blockers, strict=False)]
+        )
+        assert fresh(last).status == "QUEUED"
+
+
+def test_a_removed_persons_task_goes_back_to_everyone(db):
+    work = claim_task(who("viewer"), task=task(assignee="viewer"))
+    remove_person(who("board"), person="viewer")
+    assert claim_task(who("quant")) == work

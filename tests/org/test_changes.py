@@ -1,0 +1,268 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from apps.audit.actions import answer_audit_record, file_audit_record
+from apps.core.jobs import keep_time
+from apps.core.verification import damage
+from apps.missions.actions.claims import claim_task, complete_task
+from apps.org.actions import changes
+from apps.org.actions.board import cast_vote
+from apps.org.actions.desks import propose_desk_closure
+from apps.org.actions.messages import send_message
+from apps.org.actions.staffing import pause_agent, resume_agent, retrain_agent
+from apps.org.models import Agent, Desk, Role, Team
+from apps.org.queries import channels_of
+from apps.research.actions.data import upload_prices
+from tests.support.cast import (
+    active_mission,
+    carried,
+    desk_proposal,
+    draft,
+    fresh,
+    refused,
+    registered,
+    task,
+    turn_back,
+    vote,
+    waiting,
+    who,
+)
+
+WORDS = {"justification": "Why", "predicted_effect": "What"}
+RESEARCH = "Quantitative Research"
+
+
+def agent(name):
+    return Agent.objects.get(name=name)
+
+
+def channels(username):
+    return {channel.name for channel in channels_of(who(username))}
+
+
+def test_a_hire_shares_charters_and_can_work_at_once(db):
+    change = carried(
+        changes.propose_hire, name="second", charters=["Quant Researcher"], budget_money=5
+    )
+    hired = agent("SECOND")
+    assert (change.status, hired.lifecycle, hired.hired_by, hired.budget_money) == (
+        "APPLIED",
+        "ACTIVE",
+        change,
+        5,
+    )
+    assert hired.onboarded_at
+    assert draft(by="second") and draft(by="quant")
+    assert RESEARCH in channels("second")
+
+
+def test_a_fission_hands_over_charters_tasks_channels_and_drafts(db):
+    carried(changes.propose_fusion, agent="INTEL", into="QUANT")
+    moved, kept = task(assignee="quant", charter="Factor Researcher"), task(assignee="quant")
+    claim_task(who("quant"), task=moved)
+    hypothesis = draft()
+    research = [
+        role.name
+        for role in Role.objects.filter(group__members=who("quant"), department__name=RESEARCH)
+    ]
+    carried(changes.propose_fission, agent="QUANT", name="NEW", charters=research)
+
+    with refused("OUT_OF_SCOPE"):
+        draft(by="quant")
+    assert upload_prices.within_reach_of(who("quant")) and not upload_prices.within_reach_of(
+        who("new")
+    )
+    assert {*waiting("new")} == {(moved.ref, "claim_task"), (hypothesis.ref, "submit_design")}
+    assert waiting("quant") == [(kept.ref, "claim_task")]
+    with refused("LEASE_EXPIRED"):
+        complete_task(who("quant"), task=moved)
+    assert channels("new") == {"Company", RESEARCH, "Equities desk"}
+    assert channels("quant") == {"Company", "Market Intelligence", "Equities desk"}
+    assert list(damage()) == []
+
+
+def test_a_fusion_leaves_the_old_agent_nothing_and_no_work_stranded(db):
+    mission, work = active_mission(), task(assignee="ceo")
+    finding = file_audit_record(who("auditor"), target=mission, severity="MINOR", finding="Why?")
+    private = send_message(who("risk"), to=["ceo"], subject="Secret", body="b")
+    carried(changes.propose_fusion, agent="CEO", into="RISK")
+
+    old = who("ceo")
+    assert (agent("CEO").lifecycle, old.is_active, old.group_names) == ("RETIRED", False, set())
+    assert not old.grant_set.exists()
+    assert (fresh(mission).owner, fresh(work).assignee) == (who("risk"), who("risk"))
+    assert private.is_visible_to(who("risk"))
+    answer_audit_record(who("risk"), audit_record=finding, response="Mine now")
+    assert all(role.group.members.exists() for role in Role.objects.all())
+
+
+def test_no_charter_is_ever_unheld(sql):
+    with refused("CANNOT_APPLY", "Name a successor"):
+        carried(changes.propose_retirement, agent="PM")
+    with refused("CANNOT_APPLY", "leave it at least one"):
+        carried(changes.propose_fission, agent="CEO", name="X", charters=["Company Manager"])
+    with refused("CANNOT_APPLY", "software's"):
+        carried(changes.propose_hire, name="X", charters=["Custodian"])
+    with sql.refused("runtime", "recharter_takes_an_org_change"):
+        sql("DELETE FROM core_membership WHERE principal_id = %s", who("pm"))
+    with sql.refused("runtime", "charter_stays_held"):
+        sql("DELETE FROM core_membership WHERE principal_id = %s", who("custodian"))
+    carried(changes.propose_hire, name="SPARE", charters=["Company Manager"])
+    assert carried(changes.propose_retirement, agent="CEO").status == "APPLIED"
+
+
+def test_a_change_that_the_company_has_outgrown_fails_and_says_why(db):
+    late = changes.propose_promotion(who("cio"), agent="PM", **WORDS)
+    carried(changes.propose_retirement, agent="PM", successor="RISK")
+    assert (vote("board", late).status, "retired" in fresh(late).failure) == ("FAILED", True)
+
+
+def test_a_career_goes_up_by_decision_and_resumes_where_it_was(sql):
+    carried(changes.propose_promotion, agent="QUANT")
+    assert carried(changes.propose_suspension, agent="QUANT").status == "APPLIED"
+    with refused("INACTIVE_PRINCIPAL"):
+        draft()
+    with sql.refused("runtime", "promotion_takes_an_org_change"):
+        sql.update(agent("QUANT"), lifecycle="DIRECTOR")
+    with sql.refused("runtime", "retiring_takes_an_org_change"):
+        sql.update(agent("QUANT"), lifecycle="RETIRED")
+    with sql.refused("runtime", "access_follows_career"):
+        sql.update(who("quant"), is_active=True)
+    assert resume_agent(who("board"), agent="QUANT", reason="Fine").lifecycle == "SENIOR"
+    assert agent("QUANT").promoted_at < agent("QUANT").suspended_at
+
+
+def test_an_agent_in_retraining_takes_no_task_but_can_write(db):
+    work = task(assignee="quant")
+    retrain_agent(who("board"), agent="QUANT", reason="New model")
+    with refused("NOT_CLAIMABLE"):
+        claim_task(who("quant"), task=work)
+    assert draft()
+    assert ("AGT-0006", "resume_agent") in waiting("board")
+
+
+def test_no_agent_changes_its_own_record(sql):
+    with refused("OWN_RECORD"):
+        changes.propose_promotion(who("cio"), agent="CIO", **WORDS)
+    with refused("OWN_RECORD"):
+        changes.propose_fusion(who("cio"), agent="RISK", into="CIO", **WORDS)
+    with refused("OUT_OF_SCOPE"):
+        pause_agent(who("ceo"), agent="AUDIT", reason="Nosy")
+    with sql.refused("ceo", "budget_agent"):
+        sql.update(agent("CEO"), budget_money=1000)
+    with sql.refused("runtime", "hiring_takes_an_org_change"):
+        sql.copy(agent("CEO"), name="TWIN", lifecycle="HIRED")
+
+
+def test_a_head_proposes_teams_and_nothing_else(sql):
+    terms = {
+        "department": RESEARCH,
+        "name": "Trend",
+        "charter": "Trends",
+        "lead": "lead-r",
+        "members": ["quant"],
+    }
+    change = carried(changes.propose_team, by="lead-r", **terms)
+    assert {place.member.name for place in Team.objects.get().members.all()} == {"LEAD-R", "QUANT"}
+    with sql.refused("lead-r", "sponsor_orgchange"):
+        sql.copy(change, kind="PROMOTE", agent_id=agent("QUANT"))
+    with sql.refused("runtime", "joining_takes_an_org_change"):
+        sql.insert("org_teammember", team_id=Team.objects.get(), member_id=who("ceo"))
+    with sql.refused("runtime", "dissolving_takes_an_org_change"):
+        sql.update(Team.objects.get(), status="DISSOLVED")
+
+    send_message(who("quant"), channel="Trend", subject="s", body="b")
+    carried(changes.propose_dissolution, by="lead-r", team="Trend")
+    with refused("OUT_OF_SCOPE", "closed"):
+        send_message(who("quant"), channel="Trend", subject="s", body="b")
+
+
+def test_competences_and_playbooks_reach_the_agent(api):
+    carried(changes.propose_competence, agent="QUANT", competence="Bootstraps")
+    for text in ("First", "Second"):
+        carried(changes.propose_playbook, charter="Quant Researcher", text=text)
+    assert api("quant").me()["playbooks"] == {"Quant Researcher": "Second"}
+    assert api("quant").record("AGT-0006")["parts"]["competence"][0]["name"] == "Bootstraps"
+
+
+def test_a_desk_goes_dormant_wakes_closes_and_can_reopen(owner, sql):
+    desk, hypothesis = Desk.objects.get(code="EQUITIES"), draft()
+    long_ago = timezone.now() - timedelta(days=91)
+    turn_back(owner, desk, updated_at=long_ago)
+    keep_time()
+    assert fresh(desk).status == "ACTIVE"
+    turn_back(owner, hypothesis, updated_at=long_ago)
+    keep_time()
+    assert fresh(desk).status == "DORMANT"
+    draft()
+    assert fresh(desk).status == "ACTIVE"
+
+    with sql.refused("runtime", "closing_takes_an_org_change"):
+        sql.update(desk, status="CLOSED", closure_reason="Whim")
+    carried(propose_desk_closure, desk=desk)
+    assert (fresh(desk).status, fresh(desk).closure_reason) == ("CLOSED", "Why")
+    with refused("DESK_NOT_ACTIVE"):
+        registered(hypothesis)
+    with sql.refused("runtime", "desk_opens_by_board_decision"):
+        sql.update(desk, status="OPENING")
+    vote("board", desk_proposal(desk="EQUITIES"))
+    assert fresh(desk).status == "ACTIVE"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "least", "verdict"),
+    [
+        (1, 2, 0, "IMPROVED"),
+        (1, 2, 5, "NO_IMPROVEMENT"),
+        (1, 1, 0, "NO_IMPROVEMENT"),
+        (2, 1, 0, "WORSE"),
+    ],
+)
+def test_a_change_is_measured_after_its_window_whatever_the_result(
+    owner, sql, before, after, least, verdict
+):
+    def finish_tasks(by, count):
+        for _ in range(count):
+            complete_task(who(by), task=claim_task(who(by), task=task(assignee=by)))
+
+    finish_tasks("quant", before)
+    change = carried(changes.propose_promotion, agent="QUANT", least_change=least, window_days=1)
+    finish_tasks("quant", after)
+    finish_tasks("risk", 3)
+    keep_time()
+    with sql.refused("runtime", "measured_once_after_its_window"):
+        sql.update(change, status="MEASURED", before=0, after=9)
+
+    owner("SET session_replication_role = replica")
+    owner("UPDATE missions_claim SET updated_at = updated_at - interval '24 hours'")
+    owner(
+        "UPDATE org_orgchange SET applied_at = applied_at - interval '24 hours', measure_after = applied_at"
+    )
+    keep_time()
+    change = fresh(change)
+    assert (change.before, change.after, change.verdict) == (before, after, verdict)
+    assert who("cio").notices.filter(text__startswith=change.get_verdict_display()).exists()
+    with sql.refused("runtime", "measured_once_after_its_window"):
+        sql.update(change, after=99)
+
+
+def test_a_metric_with_nothing_to_measure_says_so(db):
+    change = carried(changes.propose_promotion, agent="QUANT", metric="brier", window_days=1e-9)
+    keep_time()
+    assert fresh(change).verdict == "NO_DATA"
+
+
+def test_a_proposal_that_is_sent_back_returns_to_its_proposer_with_the_reason(api):
+    first = changes.propose_promotion(who("cio"), agent="QUANT", **WORDS)
+    cast_vote(who("board"), meeting=first.meeting, choice="SEND_BACK", reason="Show the numbers")
+    cio = api("cio")
+    (step,) = cio.me()["inbox"]
+    assert step["title"] == "Sent back: Promote QUANT"
+    assert (
+        cio.record(cio.record(first.ref)["decision"])["parts"]["dissent"][0]["reason"]
+        == "Show the numbers"
+    )
+    assert agent("QUANT").lifecycle == "ACTIVE"
+    assert carried(changes.propose_promotion, agent="QUANT", revises=first).revises == first
