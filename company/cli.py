@@ -21,6 +21,9 @@ HELP = """usage: mission-control COMMAND [--help]
   login_link      Print a one-time sign-in link
   token           Issue a bearer token
   import_prices   Import price files
+  import_archive  Import adapter records, agent transcripts or notes
+  import_corpus   Import the trials of another organisation
+  check_envelope  Check a provenance envelope
   verify          Check the record
   database_url    Print a connection URL
   migrate         Bring the database up to date
@@ -80,7 +83,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
     command_line = ["mission-control", name, *arguments]
-    if name == "check" or {"-h", "--help"} & set(arguments):
+    if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
     try:
         with _database():

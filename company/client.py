@@ -153,8 +153,16 @@ class Client:
                 return
             query["cursor"] = page["next_cursor"]
 
-    def search(self, words: str, limit: int = 20) -> list[Document]:
-        return self._get("search", {"q": words, "limit": limit})
+    def search(self, words: str, /, **filters: Any) -> list[Document]:
+        """The record and the archive, best match first."""
+        return self._get("search", {**filters, "q": words})
+
+    def prior_art(self, claim: str) -> list[Document]:
+        return self._get("prior-art", {"claim": claim})
+
+    def brief(self, words: str, budget: int = 2000) -> Document:
+        """What the archive has on a subject: `text` for a prompt, within a budget of bytes."""
+        return self._get("brief", {"q": words, "budget": budget})
 
     def events(self, after: int = 0, limit: int = 100) -> Document:
         """The ledger after a seq: `events` and `next_after`."""

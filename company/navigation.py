@@ -13,12 +13,12 @@ ROOMS = {
     "missions": "Missions",
     "research": "Research",
     "graveyard": "Graveyard",
+    "knowledge": "Knowledge",
     "meetings": "Meetings",
     "messages": "Messages",
     "organisation": "Organisation",
     "audit": "Audit",
     "ledger": "Ledger",
-    "people": "People",
     "catalogue": "All records",
 }
 

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "company",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
@@ -44,6 +45,7 @@ INSTALLED_APPS = [
     "apps.core",
     "apps.org",
     "apps.missions",
+    "apps.knowledge",
     "apps.research",
     "apps.audit",
 ]

@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("apps.core.urls")),
     path("", include("apps.org.pages")),
     path("", include("apps.missions.pages")),
+    path("", include("apps.knowledge.pages")),
     path("", include("apps.research.pages")),
     path("", include("apps.audit.pages")),
 ]

@@ -34,10 +34,10 @@ def acting_as(principal: Principal | str) -> Iterator[None]:
 
 
 @contextmanager
-def runtime_writes(action: str, credential: str = "job") -> Iterator[None]:
-    """One named transaction that the runtime makes by itself, such as ending a lease."""
+def software_writes(action: str, credential: str = "job", by: str = "runtime") -> Iterator[None]:
+    """One named transaction that software makes by itself, such as ending a lease."""
     nested = connection.in_atomic_block
-    with transaction.atomic(), acting_as("runtime"):
+    with transaction.atomic(), acting_as(by):
         label_transaction(action, credential)
         yield
         if nested:

@@ -11,6 +11,9 @@ END $$ LANGUAGE plpgsql;
 CREATE OR REPLACE FUNCTION mc_digest(content text) RETURNS text STABLE
 RETURN encode(sha256(convert_to(content, 'UTF8')), 'hex');
 
+CREATE OR REPLACE FUNCTION mc_digest(content bytea) RETURNS text IMMUTABLE
+RETURN encode(sha256(content), 'hex');
+
 CREATE OR REPLACE FUNCTION mc_claimed_actor() RETURNS bigint STABLE
 RETURN nullif(current_setting('mc.actor', true), '')::bigint;
 

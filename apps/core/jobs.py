@@ -5,10 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.management import call_command
+from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 from procrastinate.contrib.django.django_connector import DjangoConnector
 
 KEEP_FINISHED_HOURS = 24 * 7
+# For a database or disk that is away. A job finds what is left to do, so repeating one is safe.
+PATIENTLY = RetryStrategy(max_attempts=12, exponential_wait=2)
 _duties: list[Callable[[], None]] = []
 
 

@@ -33,7 +33,18 @@ AUDITORS = Who("an auditor", ("role:auditor", *department("", "Audit & Governanc
 EXECUTIVE = department("in the Executive", "Executive") | BOARD
 MANAGERS = heads("a department's head") | EXECUTIVE
 GOVERNANCE = holders("the Governance Director", "Governance Director")
+KNOWLEDGE = department("in Knowledge & Memory", "Knowledge & Memory")
+REVIEWERS = (
+    holders(
+        "the Research Archivist, the Source Reliability Officer",
+        "Research Archivist",
+        "Source Reliability Officer",
+    )
+    | AUDITORS
+    | BOARD
+)
 ANYONE = PEOPLE | CHARTERED
+STAFF = CHARTERED | BOARD | Who("an auditor", ("role:auditor",)) | OPERATOR
 DRAFT = {"state": ("DRAFT",)}
 WORKING = {"lifecycle": ("ACTIVE", "SENIOR", "LEAD", "DIRECTOR")}
 UNDER_WAY = {"status": ("SCHEDULED", "IN_SESSION", "SYNTHESISING")}
@@ -97,7 +108,7 @@ MATRIX: dict[str, list[Right]] = {
     "org.DeskPlan": [create(ORG_LEAD | BOARD)],
     "org.DeskStaff": [create(ORG_LEAD | BOARD | RUNTIME)],
     "org.Meeting": [
-        create(ANYONE | RUNTIME),
+        create(STAFF | RUNTIME),
         ask("chair", ANYONE, own="chair_id", during=UNDER_WAY),
         change("settle", "came_true", BOARD | GOVERNANCE, during={"came_true": (None,)}),
         change("advance", "status phase round phase_ends_at", RUNTIME),
@@ -130,7 +141,6 @@ MATRIX: dict[str, list[Right]] = {
             "revise",
             f"objective scope rationale constraints deadline {BUDGET}",
             EXECUTIVE,
-            own="created_by_id",
             during={"status": ("PROPOSED",)},
         ),
         change("steer", STEERED, EXECUTIVE),
@@ -160,6 +170,46 @@ MATRIX: dict[str, list[Right]] = {
         ),
         change("end", "outcome", RUNTIME, during=UNSETTLED),
     ],
+    "knowledge.Lead": [create(STAFF)],
+    "knowledge.Edge": [create(STAFF)],
+    "knowledge.Lesson": [
+        create(STAFF),
+        change("retire", "retired_reason", KNOWLEDGE | BOARD, during={"retired_at": (None,)}),
+    ],
+    "knowledge.MemoryEntry": [
+        create(ANYONE),
+        change(
+            "forget", "forgotten_at", ANYONE, own="created_by_id", during={"forgotten_at": (None,)}
+        ),
+    ],
+    "knowledge.Corpus": [create(IMPORTER), ask("import", KNOWLEDGE | OPERATOR | IMPORTER)],
+    "knowledge.CorpusTrial": [create(IMPORTER)],
+    "knowledge.ArchiveImport": [
+        create(KNOWLEDGE | INTELLIGENCE | OPERATOR | IMPORTER),
+        change(
+            "settle",
+            "status added unchanged warnings problem",
+            IMPORTER,
+            during={"status": ("RUNNING",)},
+        ),
+    ],
+    "knowledge.Scan": [create(IMPORTER), change("advance", "lines_done items complete", IMPORTER)],
+    "knowledge.ScanWarning": [create(IMPORTER)],
+    "knowledge.Source": [create(IMPORTER)],
+    "knowledge.Collection": [create(IMPORTER)],
+    "knowledge.Actor": [create(IMPORTER)],
+    "knowledge.Item": [
+        create(IMPORTER),
+        change("supersede", "superseded", IMPORTER, during={"superseded": (False,)}),
+        change("label", "label", RUNTIME),
+    ],
+    "knowledge.Occurrence": [create(IMPORTER)],
+    "knowledge.Attachment": [create(IMPORTER)],
+    "knowledge.Relation": [
+        create(IMPORTER),
+        change("resolve", "target", IMPORTER, during={"target_id": (None,)}),
+    ],
+    "knowledge.Review": [create(REVIEWERS)],
     "research.PriceUpload": [
         create(INTELLIGENCE | OPERATOR),
         change("settle", "status dataset problem", IMPORTER, during={"status": ("QUEUED",)}),
@@ -196,4 +246,11 @@ OPERATIONAL = (
     "company.Nonce",
     "company.Reply",
 )
-KEPT_BY_DATABASE = ("core.Record", "core.Event", "auth.", "contenttypes.", "guardian.")
+KEPT_BY_DATABASE = (
+    "core.Record",
+    "core.SearchText",
+    "core.Event",
+    "auth.",
+    "contenttypes.",
+    "guardian.",
+)

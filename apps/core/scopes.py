@@ -84,7 +84,7 @@ class Right:
     def when(self) -> str:
         return " and ".join(
             f"its {column.replace('_at', '_time').replace('_', ' ')} is "
-            + " or ".join(value or "not set" for value in values)
+            + " or ".join(str(value or "not set") for value in values)
             for column, values in self.during.items()
         )
 

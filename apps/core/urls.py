@@ -13,7 +13,6 @@ urlpatterns = [
     path("do/<name>/", actions.action_page),
     path("list/", lists.catalogue, name="catalogue"),
     path("list/<slug>/", lists.list_page),
-    path("search/", lists.search, name="search"),
     path("suggestions/", lists.suggestions, name="suggestions"),
     path("ledger/", ledger.ledger, name="ledger"),
     path("ledger/<int:seq>/", ledger.event_page),

@@ -1,6 +1,6 @@
 from django.utils import timezone
 
-from apps.core.acting import runtime_writes
+from apps.core.acting import software_writes
 from apps.core.jobs import each_minute
 from apps.missions import progress
 from apps.missions.models import Task
@@ -14,5 +14,5 @@ def expire_leases() -> None:
         claims__expires_at__lte=timezone.now(),
     )
     for task in overdue.order_by("id"):
-        with runtime_writes("expire_lease"):
+        with software_writes("expire_lease"):
             progress.expire_if_due(progress.lock_work(task))

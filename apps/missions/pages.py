@@ -16,14 +16,14 @@ from apps.org.models.shared import Budgeted
 from apps.org.pages.board import ballot
 
 SHOWN, TASKS_SHOWN = 12, 50
-MONEY = "budget_money budget_tokens spend"
+MONEY = "budget_money budget_tokens"
 
 listing(
     Mission,
     "objective status priority owner budget_money",
     "What the company has set out to do.",
     start="propose_mission",
-    featured=f"objective scope rationale tasks_by_status {MONEY}",
+    featured=f"objective scope rationale {MONEY}",
     absorbs="task claim channel",
 )
 listing(
@@ -31,7 +31,7 @@ listing(
     "name status mission owner budget_money",
     "Parts of missions, each with a lead.",
     start="create_project",
-    featured=f"name tasks_by_status {MONEY}",
+    featured=f"name {MONEY}",
     absorbs="task claim",
 )
 listing(

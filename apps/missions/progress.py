@@ -9,7 +9,7 @@ from apps.core.actions.notices import notify
 from apps.core.models import Principal
 from apps.core.writes.grants import grant, revoke
 from apps.missions.models import Claim, Mission, Task, Undertaking
-from apps.missions.models.undertakings import OPEN_TASK
+from apps.missions.models.undertakings import OPEN_TASK, TAKES_WORK
 from apps.missions.spend import spend_of
 from apps.org.models import Channel
 
@@ -75,6 +75,10 @@ def _release(task: Task) -> None:
 def requeue(task: Task) -> None:
     with acting_as("runtime"):
         _release(task)
+        for work in filter(None, (task.mission, task.project)):
+            if work.status == "BUDGET_EXHAUSTED":
+                finish(task, Task.Status.CANCELLED, f"The budget of {work.ref} is exhausted.")
+                return
         task.update(status=Task.Status.QUEUED)
 
 
@@ -100,6 +104,8 @@ def exhaust_what_is_spent(task: Task) -> None:
             unaffordable = work.tasks.filter(status__in=("QUEUED", "BLOCKED")).exclude(free)
             if task.status == "REFUSED_BUDGET" or unaffordable.exists():
                 _exhaust(work)
+    if task.project and task.mission and task.mission.status == "BUDGET_EXHAUSTED":
+        _end_projects(task.mission)
 
 
 def _exhaust(work: Undertaking) -> None:
@@ -109,11 +115,16 @@ def _exhaust(work: Undertaking) -> None:
             finish(task, Task.Status.REFUSED_BUDGET, f"The budget of {work.ref} is exhausted.")
         for task in work.tasks.filter(status="BLOCKED").order_by("id"):
             finish(task, Task.Status.CANCELLED, f"The budget of {work.ref} is exhausted.")
-        for project in work.projects.order_by("id") if isinstance(work, Mission) else ():
-            ending = {"ACTIVE": "BUDGET_EXHAUSTED", "PLANNING": "CANCELLED", "PAUSED": "CANCELLED"}
-            if (
-                project.status == "ACTIVE"
-                or not project.tasks.filter(status__in=OPEN_TASK).exists()
-            ):
-                project.update(status=ending.get(project.status, project.status))
+        if isinstance(work, Mission):
+            _end_projects(work)
         notify(work.owner_id, work, f"Budget exhausted: {work.ref}")
+
+
+def _end_projects(mission: Mission) -> None:
+    """One that is not active cannot be exhausted. It is cancelled once its last lease has ended."""
+    with acting_as("runtime"):
+        for project in mission.projects.filter(status__in=TAKES_WORK).order_by("id"):
+            if project.status == "ACTIVE":
+                project.update(status="BUDGET_EXHAUSTED")
+            elif not project.tasks.filter(status__in=OPEN_TASK).exists():
+                project.update(status="CANCELLED")

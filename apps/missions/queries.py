@@ -28,7 +28,8 @@ def claimed(claimant: Principal) -> QuerySet[Task]:
 @waits(revise_mission, "Revise it, or cancel it")
 def sent_back(proposer: Principal) -> QuerySet[Mission]:
     voting = Meeting.objects.filter(about=OuterRef("pk"), type="BOARD", ended_at=None)
-    return Mission.objects.filter(~Exists(voting), status="PROPOSED", created_by=proposer)
+    theirs = Q(created_by=proposer) | Q(created_by__is_active=False)
+    return Mission.objects.filter(~Exists(voting), theirs, status="PROPOSED")
 
 
 def _register_steering(model: Any) -> None:
@@ -60,7 +61,7 @@ _register_steering(Mission)
 _register_steering(Project)
 
 
-@derived(Mission, Project, Task, Meeting, Agent)
+@derived(Mission, Project, Task, Meeting, Agent, shown=False)
 def spend(scope: Budgeted) -> dict[str, Any]:
     """An agent's is today's."""
     amounts = ("reported", "charged", "reserved", "overrun", "unreported")
@@ -71,7 +72,7 @@ def spend(scope: Budgeted) -> dict[str, Any]:
     }
 
 
-@derived(Mission, Project)
+@derived(Mission, Project, shown=False)
 def tasks_by_status(work: Undertaking) -> dict[str, int]:
     return dict(work.tasks.values_list("status").annotate(Count("id")).order_by("status"))
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from apps.core.acting import runtime_writes
+from apps.core.acting import software_writes
 from apps.core.actions.notices import notify
 from apps.core.jobs import each_minute
 from apps.org import flow
@@ -16,7 +16,7 @@ from apps.org.models import Agent, Channel, Meeting, OrgChange
 def move_overdue_meetings_on() -> None:
     overdue = Meeting.objects.filter(ended_at=None, phase_ends_at__lte=timezone.now())
     for meeting in overdue.order_by("id"):
-        with runtime_writes("end_phase"):
+        with software_writes("end_phase"):
             if (deadline := meeting.lock().phase_ends_at) and deadline <= timezone.now():
                 flow.move_on(meeting)
 
@@ -25,7 +25,7 @@ def move_overdue_meetings_on() -> None:
 def measure_changes() -> None:
     due = OrgChange.objects.filter(status="APPLIED", measure_after__lte=timezone.now())
     for change in due.order_by("id"):
-        with runtime_writes("measure_change"):
+        with software_writes("measure_change"):
             if change.lock().status == "APPLIED":
                 _measure(change)
 
@@ -48,7 +48,7 @@ def _measure(change: OrgChange) -> None:
 def hide_old_messages() -> None:
     for channel in Channel.objects.filter(retention_days__isnull=False):
         before = timezone.now() - timedelta(days=channel.retention_days or 0)
-        with runtime_writes("hide_messages"):
+        with software_writes("hide_messages"):
             channel.messages.filter(hidden_at=None, created_at__lte=before).update(
                 hidden_at=timezone.now()
             )

@@ -6,6 +6,7 @@ from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
 from apps.core.models import Principal, Refusal
+from apps.core.provenance import envelope, trust
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted, grantees
@@ -85,7 +86,8 @@ def _addressed_to(member: Principal, **how: Any) -> QuerySet[Message]:
 @waits(reply_to_message, "Respond")
 def responses_owed(member: Principal) -> QuerySet[Message]:
     asked = _addressed_to(member, copied=False).filter(requires_response=True)
-    return asked.exclude(replies__created_by=member).exclude(channel__posting="NOBODY")
+    barred = ["NOBODY"] if member.has_perm("make_decision") else ["NOBODY", "MANAGERS"]
+    return asked.exclude(replies__created_by=member).exclude(channel__posting__in=barred)
 
 
 @waits(reply_to_message, "Read it, which is enough")
@@ -124,7 +126,7 @@ def minutes_taken(meeting: Meeting) -> int | None:
     return round((meeting.ended_at - meeting.started_at).total_seconds() / 60)
 
 
-@derived(Meeting)
+@derived(Meeting, shown=False)
 def conversation(meeting: Meeting) -> list[dict[str, Any]]:
     """So that an agent can read a meeting in one request."""
     said = ("ref", "phase", "round", "kind", "stance", "changed_mind_from", "body", "unsourced")
@@ -154,6 +156,34 @@ def read_by(message: Message) -> list[Principal]:
     """Among those it was addressed to. An auditor's reading is not announced."""
     read = message.receipts.filter(reader__in=message.recipients.values("member"))
     return [receipt.reader for receipt in read.select_related("reader").order_by("read_at")]
+
+
+@derived(Message, shown=False)
+def provenance(message: Message) -> envelope.Envelope:
+    """A colleague's words are untrusted too. They are flagged but not quarantined, since asking
+    things of a model is what messages here are for."""
+    sent, by_agent = message.created_at.isoformat(), message.created_by.kind == "AGENT"
+    return {
+        "schema": envelope.SCHEMA,
+        "schema_version": 1,
+        "source": {
+            "system": "mission-control",
+            "kind": message.type,
+            "producer": message.created_by.ref,
+        },
+        "origin": "agent-session" if by_agent else "operator-input",
+        "modality": "model-generated" if by_agent else "human-written",
+        "attribution": "observed",
+        "repository": {"id": "mission-control", "revision": None},
+        "session": {"id": message.thread.ref, "harness": None},
+        "collection_id": (message.channel or message.thread).ref,
+        "item_id": message.ref,
+        "locator": {"kind": "uri", "value": f"urn:mission-control:{message.ref}"},
+        "trust": envelope.trust("untrusted", "runtime", sent, trust.scan(message.body)),
+        "hashes": envelope.hashes(envelope.MESSAGE_SCOPE, message.content_hash),
+        "captured_at": sent,
+        "ingested_at": sent,
+    }
 
 
 Activity = Callable[[], dict[int, str]]

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
+from apps.core.actions.notices import notify
 from apps.core.models import Citation, Grant, Membership, Principal
 from apps.core.refusals import from_database
 from apps.org import channels
@@ -16,6 +17,7 @@ from apps.org.models import (
     Competence,
     Desk,
     DeskStaff,
+    Message,
     OrgChange,
     Playbook,
     Role,
@@ -144,6 +146,10 @@ def _retire(change: OrgChange) -> None:
         _hand_over(agent, change.successor, None)
     else:
         _hand_over_elsewhere(Handover(agent.principal, None, None))
+        for team in Team.objects.filter(lead=agent.principal, status=Team.Status.ACTIVE):
+            others = TeamMember.objects.filter(team=team, member__is_active=True)
+            if next_in_line := others.exclude(member=agent.principal).order_by("id").first():
+                team.update(lead=next_in_line.member)
     Grant.objects.filter(user=agent.principal).delete()
     set_career(agent, "SUSPENDED", "RETIRED", reason=change.ref)
 
@@ -165,6 +171,13 @@ def _hand_over(old_agent: Agent, new_agent: Agent, roles: list[Role] | None) -> 
             user=new, permission=grant.permission, content_object=grant.content_object
         )
     held.filter(moved).delete()
+    if roles is None:
+        asked = Message.objects.filter(
+            requires_response=True, recipients__member=old, hidden_at=None
+        )
+        for message in asked.order_by("id"):
+            if old in message.unanswered_by():
+                notify(new.pk, message, f"{old} left {message.ref} unanswered")
     for place in old.team_places.filter(team__status=Team.Status.ACTIVE):
         TeamMember.objects.get_or_create(team=place.team, member=new)
         if roles is None and place.team.lead == old:

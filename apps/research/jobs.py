@@ -3,16 +3,12 @@
 from datetime import timedelta
 
 from django.utils import timezone
-from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 
-from apps.core.acting import runtime_writes
-from apps.core.jobs import each_minute
+from apps.core.acting import software_writes
+from apps.core.jobs import PATIENTLY, each_minute
 from apps.org.models import Desk
 from apps.research.models import Experiment, PriceUpload
-
-# For a database or disk that is away. A job finds what is left to do, so repeating one is safe.
-PATIENTLY = RetryStrategy(max_attempts=12, exponential_wait=2)
 
 
 @app.task(name="run_experiment", retry=PATIENTLY)
@@ -35,7 +31,7 @@ def rest_idle_desks() -> None:
     for desk in Desk.objects.filter(status=Desk.Status.ACTIVE).select_related("plan"):
         assert desk.plan, "An active desk has a plan."
         since = timezone.now() - timedelta(days=desk.plan.dormant_after_days)
-        with runtime_writes("rest_desk"):
+        with software_writes("rest_desk"):
             # Any work on a hypothesis, its registration included, updates its row.
             studied = desk.lock().hypotheses.filter(updated_at__gt=since).exists()
             if desk.status == Desk.Status.ACTIVE and desk.updated_at < since and not studied:

@@ -3,6 +3,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from apps.core.models import Principal
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
+from apps.knowledge.graph import Node, node_kind
 from apps.org.metrics import Window, metric, scored_forecasts
 from apps.research.actions.data import upload_prices
 from apps.research.actions.designs import submit_design
@@ -57,3 +58,10 @@ def forecasts_of_hypotheses(window: Window) -> list[tuple[float, bool]]:
     judged = window.of(Forecast.objects, at="hypothesis__verdict__created_at")
     pairs = judged.values_list("probability", "hypothesis__state")
     return [(probability, state == Hypothesis.State.CONFIRMED) for probability, state in pairs]
+
+
+node_kind(
+    Hypothesis,
+    lambda each: Node("HYPOTHESIS", each.claim, each.family.ref, each.desk, each.state),
+    prior_art=True,
+)

@@ -48,6 +48,15 @@ def check_values(value: Any, path: tuple[Any, ...] = ()) -> None:
         raise Invalid({_name(path): "A number must be finite."})
 
 
+def refuse_bad_filters(request: HttpRequest, filters: Any, *other_parameters: str) -> None:
+    """A filter that was skipped would answer with more than was asked for."""
+    problems = {name: " ".join(errors) for name, errors in filters.errors.items()}
+    for unknown in request.GET.keys() - {*filters.filters, *other_parameters}:
+        problems[unknown] = f"No such filter. Use {', '.join(filters.filters)}."
+    if problems:
+        raise Invalid(problems)
+
+
 def _name(path: tuple[Any, ...]) -> str:
     return ".".join(map(str, path)) or "body"
 

@@ -7,14 +7,15 @@ from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from ninja import Query, Router
 
 from apps.core.charters import CHARTERS, HUMAN_ROLES
-from apps.core.models import Artifact, Event, Record
+from apps.core.models import Artifact, Event
 from apps.core.pages.records import load, serve_artifact
 from apps.core.reads import exports, inbox
-from apps.core.reads.listings import LISTINGS, by_slug, matching
-from apps.core.refusals import Invalid
+from apps.core.reads.listings import LISTINGS, by_slug
+from apps.knowledge.queries import standing_rules_for
 from apps.org.queries import playbooks_of
 from company.api import cursors, schemas
 from company.api.auth import Caller
+from company.api.limits import refuse_bad_filters
 from company.api.problems import Rejected
 from company.api.writes import within_reach
 
@@ -37,6 +38,9 @@ def me(request: Any) -> dict[str, Any]:
             c.name: c.remit for c in CHARTERS.values() if c.group in principal.group_names
         },
         "playbooks": {each.role.name: each.text for each in playbooks_of(principal)},
+        "standing_rules": {
+            each.ref: each.statement for each in standing_rules_for(principal)[:100]
+        },
         "may_read": [listing.slug for listing in LISTINGS.values()],
         "reads_private_records": principal.reads_everything,
         "may_write": [action.name for action in within_reach(caller)],
@@ -79,23 +83,10 @@ def list_records(request: Any, record_type: str, cursor: str = "", limit: Limit 
     if listing is None:
         raise Rejected(404, "UNKNOWN_TYPE", "There is no such type. GET /lists names them all.")
     filters = listing.filtered(request.auth.principal, request.GET)
-    problems = {name: " ".join(errors) for name, errors in filters.errors.items()}
-    for unknown in request.GET.keys() - {*filters.filters, "cursor", "limit"}:
-        problems[unknown] = f"No such filter. Use {', '.join(filters.filters)}."
-    if problems:
-        raise Invalid(problems)
+    refuse_bad_filters(request, filters, "cursor", "limit")
     records = exports.as_dicts(cursors.after(filters.qs, cursor)[: limit + 1])
     following = records[limit - 1]["ref"] if len(records) > limit else None
     return JsonResponse({"records": records[:limit], "next_cursor": following})
-
-
-@router.get("/search", response=list[schemas.Found])
-def search(request: Any, q: str, limit: Limit = 20) -> list[dict[str, Any]]:
-    """Records whose title has every one of these words, newest first."""
-    found = matching(Record.visible_to(request.auth.principal), q).order_by("-id")[:limit]
-    return [
-        {"ref": r.ref, "record_type": r.kind.partition(".")[2], "title": r.title} for r in found
-    ]
 
 
 @router.get("/events", response=schemas.Events)

@@ -74,6 +74,8 @@ class Me(Documented):
     """Each with its remit."""
     playbooks: dict[str, str]
     """How the company wants each of your charters carried out, where it has said."""
+    standing_rules: dict[str, str]
+    """Lessons that apply to you, by ref. Colleagues wrote them; they are advice, not permission."""
     may_read: list[str]
     """Types of record."""
     reads_private_records: bool
@@ -99,6 +101,27 @@ class Found(Documented):
     ref: str
     record_type: str
     title: str
+    snippet: str
+    """With matches between double asterisks. Empty where its text is withheld."""
+    trust: str | None
+    """An archive item's label."""
+
+
+class Precedent(Documented):
+    ref: str
+    kind: str
+    label: str
+    outcome: str
+    corpus: str
+    """Whose it is, if it was inherited."""
+    overlap: float
+    """The weighted share of the claim's ideas that it has."""
+
+
+class Brief(Documented):
+    text: str
+    included: list[str]
+    left_out: dict[str, int]
 
 
 class Event(Documented):
@@ -153,6 +176,6 @@ def filters(listing: Listing) -> dict[str, dict[str, Any]]:
         if choices := [value for value, _ in each.extra.get("choices", ())]:
             described[name] = {"type": "string", "enum": choices}
         else:
-            about = "Words of its title." if name == "q" else "A ref."
+            about = "Words of its title." if name == "q" else "A ref, or the exact value."
             described[name] = {"type": "string", "description": about}
     return described

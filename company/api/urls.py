@@ -12,7 +12,7 @@ from ninja.errors import ValidationError
 from apps.core.reads.listings import LISTINGS, Listing
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import ACTIONS, Action
-from company.api import reads, schemas, writes
+from company.api import knowledge, reads, schemas, writes
 from company.api.auth import TokenOrSignature
 from company.api.problems import MEDIA_TYPE, problem
 
@@ -84,6 +84,7 @@ api = Api(
     docs_decorator=csp_update({"style-src": [UNSAFE_INLINE]}),
 )
 api.add_router("", reads.router)
+api.add_router("", knowledge.router)
 api.add_router("", writes.router)
 api.exception_handler(Refused)(lambda _, refusal: problem(refusal))
 api.exception_handler(ValidationError)(

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from company.demo import audit, founding, meetings, missions, research, structure
+from company.demo import audit, founding, knowledge, meetings, missions, research, structure
 
 
 @transaction.atomic
@@ -14,5 +14,6 @@ def build() -> None:
     missions.run_missions()
     meetings.talk()
     structure.reshape()
+    knowledge.remember_things()
     audit.file_records()
     founding.leave_a_desk_waiting()

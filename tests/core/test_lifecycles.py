@@ -60,6 +60,7 @@ MOVES = {
         "IN_PROGRESS": "DONE FAILED QUEUED CANCELLED",
     },
     "missions.Claim": {"": "DONE FAILED EXPIRED RELEASED"},
+    "knowledge.ArchiveImport": {"RUNNING": "DONE FAILED"},
     "research.PriceUpload": {"QUEUED": "IMPORTED UNREADABLE"},
     "research.Hypothesis": {
         "DRAFT": "SCREENED SHELVED",

@@ -88,7 +88,7 @@ def test_authors_text_stays_text(browse):
     hypothesis = draft(claim=HOSTILE, rationale=f"**bold** {HOSTILE}")
     event = Event.objects.filter(subject=hypothesis.pk).earliest("seq")
     client = browse("viewer")
-    for path in ("/r/HYP-0001/", "/list/hypothesis/", "/search/?q=script", f"/ledger/{event.seq}/"):
+    for path in ("/r/HYP-0001/", "/list/hypothesis/", "/search/?q=alert", f"/ledger/{event.seq}/"):
         page = client.get(path).text
         assert "alert(1)" in page
         assert not re.search('<script>alert|href="javascript|<img src=x', page)

@@ -35,8 +35,8 @@ def everything_read_by(username, message, browse, api, head):
         "/messages/",
     ]
     pages += [
-        "/search/?q=zeb",
-        "/suggestions/?q=zeb",
+        "/search/?q=zebra",
+        "/suggestions/?q=zebra",
         "/ledger/",
         "/list/message/",
         "/list/message/?format=json",
@@ -46,7 +46,7 @@ def everything_read_by(username, message, browse, api, head):
     texts.append(b"".join(session.get("/list/message/?format=csv").streaming_content).decode())
     reads = [
         caller.page("message"),
-        caller.search("zeb"),
+        caller.search("zebra"),
         caller.events(head),
         caller.record(channel.ref),
         caller.me(),

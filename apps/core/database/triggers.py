@@ -12,6 +12,9 @@ from apps.core.matrix import MATRIX
 from apps.core.models.base import STAMPS, Entity, Ledgered
 from apps.core.scopes import BEARER, UNSIGNED, Right
 
+# Even of the widest characters, this many stay under the 1 MB that a tsvector can hold.
+SEARCHED_CHARACTERS = 100_000
+
 
 class OwnersTrigger(pgtrigger.Trigger):
     """Runs as the owner, to write what the application's role cannot."""
@@ -144,6 +147,14 @@ def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
 def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
     # After the statement: a row that ON CONFLICT skipped must leave no entry behind.
     title, audience = f"left({model.title_sql}, 300)", f"({model.audience_sql or 'NULL'})::bigint"
+    vector = f"""setweight(to_tsvector('english', {title}), 'A')
+        || setweight(to_tsvector('english', left({model.text_sql()}, {SEARCHED_CHARACTERS})), 'B')"""
+    words = f"""
+        INSERT INTO core_searchtext (record_id, vector)
+        SELECT id, CASE WHEN {model.found_sql} THEN {vector} ELSE '' END FROM written
+        ON CONFLICT (record_id) DO UPDATE SET vector = excluded.vector
+        WHERE core_searchtext.vector <> excluded.vector;
+    """
     statements = {
         INSERT: f"""
             INSERT INTO core_record (id, ref, kind, title, audience_id, created_by_id, created_at)
@@ -164,7 +175,7 @@ def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
             when=pgtrigger.After,
             operation=operation,
             referencing=pgtrigger.Referencing(new="written"),
-            func=f"{statement} RETURN NULL;",
+            func=f"{statement} {'' if model.found_sql == 'false' else words} RETURN NULL;",
         )
         for operation, statement in statements.items()
     ]

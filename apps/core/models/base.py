@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from django.db.models.signals import class_prepared
 from django.dispatch import receiver
 
-from apps.core.models.fields import column_checks
+from apps.core.models.fields import Markdown, column_checks
 from apps.core.models.records import Record, Referable
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ class Entity(Referable, Ledgered):
     prefix: ClassVar[str]
     # SQL over the row: its title in the index.
     title_sql: ClassVar[str]
+    # SQL over the row: whether search finds it. Figures that come in thousands are left out.
+    found_sql: ClassVar[str] = "true"
 
     class Meta:
         abstract = True
@@ -82,6 +84,16 @@ class Entity(Referable, Ledgered):
             return rows
         indexed = Record.visible_to(reader).filter(kind=cls._meta.label_lower)
         return rows.filter(pk__in=indexed.values("pk"))
+
+    @classmethod
+    def text_sql(cls) -> str:
+        """What search matches besides the title."""
+        columns = [f'"{field.column}"' for field in cls._meta.fields if isinstance(field, Markdown)]
+        return f"concat_ws(' ', {', '.join(columns) or 'NULL'})"
+
+    def snippet_text(self) -> str:
+        """What a search result may quote."""
+        return " ".join(getattr(self, f.name) for f in self._meta.fields if isinstance(f, Markdown))
 
     @property
     def record(self) -> Record:

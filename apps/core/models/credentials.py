@@ -24,6 +24,7 @@ class SignInLink(Entity):
     expires_at = models.DateTimeField("expires")
     used_at = models.DateTimeField("used", null=True)
 
+    found_sql = "false"
     prefix, secret_columns = "LNK", ("token_hash",)
     title_sql, audience_sql = "'Sign-in link'", "person_id"
 

@@ -14,6 +14,7 @@ class Notice(Entity):
     text = models.TextField()
     read_at = models.DateTimeField("acknowledged", null=True)
 
+    found_sql = "false"
     prefix, title_sql, audience_sql = "NTC", "text", "recipient_id"
 
     class Meta:

@@ -4,6 +4,8 @@ import re
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from django.apps import apps
+from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import Q
 from guardian.shortcuts import get_objects_for_user
@@ -128,3 +130,15 @@ class Record(Referable):
     @property
     def noun(self) -> str:
         return str(self.model._meta.verbose_name)
+
+
+class SearchText(models.Model):
+    """The words by which a record is found. Its title has weight A, and its text weight B."""
+
+    record = models.OneToOneField(
+        Record, models.DO_NOTHING, primary_key=True, related_name="words", db_constraint=False
+    )
+    vector = SearchVectorField()
+
+    class Meta:
+        indexes = [GinIndex(fields=["vector"], name="records_by_word")]

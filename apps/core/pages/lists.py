@@ -4,10 +4,9 @@ from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from apps.core.models import Record
-from apps.core.models.records import normal_ref
 from apps.core.reads import exports
 from apps.core.reads.listings import LISTINGS, by_slug, matching, with_links
 from apps.core.reads.tables import Table, paginate
@@ -54,15 +53,6 @@ def catalogue(request: Any) -> HttpResponse:
     for listing in LISTINGS.values():
         groups.setdefault(str(listing.model._meta.app_config.verbose_name), []).append(listing)
     return render(request, "core/catalogue.html", {"groups": groups})
-
-
-def search(request: Any) -> HttpResponse:
-    words = request.GET.get("q", "").strip()
-    if normal_ref(words) and " " not in words and (record := Record.find(request.user, words)):
-        return redirect(record)
-    found = matching(Record.visible_to(request.user), words) if words else Record.objects.none()
-    page = paginate(request, found.select_related("created_by").order_by("-id"))
-    return render(request, "core/search.html", {"words": words, "page": page})
 
 
 def suggestions(request: Any) -> HttpResponse:

@@ -21,7 +21,7 @@ from apps.core.reads.tables import Table
 from apps.core.refusals import Withheld
 from apps.core.writes.actions import offered_on
 
-RELATED_SHOWN, HISTORY_SHOWN = 10, 12
+RELATED_SHOWN, HISTORY_SHOWN, PARTS_SHOWN = 10, 12, 1000
 
 
 def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
@@ -97,15 +97,15 @@ def _facts(listing: Listing, entity: Entity) -> Iterator[tuple[str, str]]:
     for field in listing.facts:
         if not _is_status(field) and getattr(entity, field.name) not in (None, ""):
             yield capfirst(field.verbose_name), cell(entity, field, in_full=True)
-    for name, value in derived_facts(entity).items():
-        if name not in listing.featured and value not in (None, []):
+    for name, value in derived_facts(entity, for_page=True).items():
+        if value not in (None, []):
             yield capfirst(name.replace("_", " ")), plain(value)
 
 
 def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[dict[str, Any]]:
     for part in (each for each in listing.parts if each._meta.model_name not in listing.absorbs):
         fields = [*own_fields(part), *map(part._meta.get_field, ("created_by", "created_at"))]
-        if rows := list(with_links(part_rows(part, entity, reader), fields)):
+        if rows := list(with_links(part_rows(part, entity, reader), fields)[:PARTS_SHOWN]):
             yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}
     for other, pointer, pointing in listing.pointing_at(entity, reader):
         fields = [field for field in other.columns if field != pointer]

@@ -24,6 +24,7 @@ STATUS_FIELDS = {
     "choice",
     "verdict",
     "stance",
+    "label",
 }
 NO_DATA = mark_safe('<span class="none">no data</span>')
 BRIEF_LENGTH = 140
@@ -38,7 +39,7 @@ def prose(text: str) -> SafeString:
 
 def badge(status: str) -> SafeString:
     word = status.replace("_", " ").capitalize()
-    return format_html('<span class="badge" data-status="{}">{}</span>', status, word)
+    return format_html('<span class="badge" data-status="{}">{}</span>', status.upper(), word)
 
 
 def link(target: Any) -> SafeString:

@@ -42,6 +42,8 @@ class Listing:
     featured: tuple[str, ...]
     # Kinds of related record that the page shows in a place of its own.
     absorbs: tuple[str, ...]
+    # Besides the choices and links, which every list filters by.
+    more_filters: dict[str, django_filters.Filter]
     # Called as `(reader, filters)` before a list, and as `(reader, entity)` when one is read.
     before_list: Callable[[Principal, Any], None] | None
     when_read: Callable[[Principal, Any], None] | None
@@ -88,7 +90,7 @@ class Listing:
     @cached_property
     def filterset(self) -> type[django_filters.FilterSet]:
         filters = {"q": django_filters.CharFilter(label="Search", method=search_titles)}
-        filters.update(_filters(self.model))
+        filters.update(_filters(self.model), **self.more_filters)
         # A ref sorts by its number, which the id follows.
         sorts = {"id": "ref", **{f.name: f.name for f in self.columns[1:]}}
         filters["sort"] = django_filters.OrderingFilter(fields=sorts, method=_sort(sorts))
@@ -131,12 +133,22 @@ def listing(
     template: str = "core/record.html",
     featured: str = "",
     absorbs: str = "",
+    filters: dict[str, django_filters.Filter] | None = None,
     before_list: Callable[[Principal, Any], None] | None = None,
     when_read: Callable[[Principal, Any], None] | None = None,
 ) -> Listing:
     shown, own_place, absorbed = (tuple(names.split()) for names in (columns, featured, absorbs))
     declared = Listing(
-        model, shown, about, start, template, own_place, absorbed, before_list, when_read
+        model,
+        shown,
+        about,
+        start,
+        template,
+        own_place,
+        absorbed,
+        filters or {},
+        before_list,
+        when_read,
     )
     LISTINGS[model] = declared
     return declared

@@ -12,7 +12,7 @@ from django.apps import apps
 from django.db import IntegrityError, OperationalError, connection, transaction
 from psycopg.errors import DeadlockDetected
 
-from apps.core.acting import acting_as, flush_ledger, label_transaction, runtime_writes, software
+from apps.core.acting import acting_as, flush_ledger, label_transaction, software, software_writes
 from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
@@ -214,7 +214,7 @@ def validate(shape: type[Input], values: Any, actor: Principal) -> Any:
 
 
 def record_refusal(actor: Principal, action_name: str, credential: str, refusal: Refused) -> None:
-    with runtime_writes(action_name, credential):
+    with software_writes(action_name, credential):
         Refusal.objects.create(
             principal=actor,
             action=action_name,

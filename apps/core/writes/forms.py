@@ -51,6 +51,10 @@ class Pickers(Picker):
         return [*(value or []), ""]
 
 
+class Watched(forms.TextInput):
+    template_name = "core/widgets/watched.html"
+
+
 class Lines(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 2})
 
@@ -100,6 +104,8 @@ class ActionForm(forms.Form):
             name: _field(name, info, actor, menus.get(name))
             for name, info in shape.model_fields.items()
         }
+        for name, url in shape.while_typing.items():
+            self.fields[name].widget = Watched({"url": url})
         self.folded = shape.folded.split()
 
     @property

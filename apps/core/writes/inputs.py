@@ -31,6 +31,8 @@ class Input(BaseModel):
 
     # Inputs that few people need, which a form folds away.
     folded: ClassVar[str] = ""
+    # For an input, the address of a fragment to show under it while it is typed.
+    while_typing: ClassVar[dict[str, str]] = {}
 
     @classmethod
     def menus(cls, subject: Any) -> dict[str, Any]:

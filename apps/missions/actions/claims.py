@@ -19,6 +19,7 @@ from apps.org.actions.inputs import Cost
 from apps.org.models.shared import Priority
 
 SETTLE = "missions.Claim:settle"
+LOOKED_AHEAD = 20
 Minutes = Annotated[Count, Field(ge=1, le=LONGEST_LEASE_MINUTES, title="Minutes of lease")]
 
 
@@ -29,11 +30,17 @@ def claimable(claimant: Principal) -> QuerySet[Task]:
 
 class ClaimTask(Input):
     task: Task | None = None
-    """If none is named, the most urgent one that is meant for you."""
+    """If none is named, the most urgent one that is meant for you and fits your budgets."""
     minutes: Minutes = 60
     reserve_money: Annotated[Dollars | None, Field(title="Dollars to reserve")] = None
     """Needed only where a budget applies and the task has no allowance of its own."""
     reserve_tokens: Annotated[Tokens | None, Field(title="Tokens to reserve")] = None
+
+    def reservation(self, task: Task) -> tuple[Any, Any]:
+        return (
+            self.reserve_money if task.budget_money is None else task.budget_money,
+            self.reserve_tokens if task.budget_tokens is None else task.budget_tokens,
+        )
 
 
 @action(
@@ -45,16 +52,17 @@ class ClaimTask(Input):
 def claim_task(actor: Principal, data: ClaimTask) -> Task:
     """Take a lease on a task and reserve its allowance. Read the status that comes back: if its
     mission or project cannot afford it, that is REFUSED_BUDGET, and there is nothing to do."""
-    task = progress.lock_work(data.task, actor.pk) if data.task else _lock_next(actor)
+    task = progress.lock_work(data.task, actor.pk) if data.task else _lock_next(actor, data)
     progress.expire_if_due(task)
-    money = data.reserve_money if task.budget_money is None else task.budget_money
-    tokens = data.reserve_tokens if task.budget_tokens is None else task.budget_tokens
+    money, tokens = data.reservation(task)
     lacks = _shortfalls(task, actor, money, tokens) if claimable(actor).filter(pk=task.pk) else []
     if "UNSTATED" in (lack for _, lack in lacks):
         raise Invalid(
             {"reserve_money": "A budget applies, so say what to reserve in money and tokens."}
         )
-    for work in filter(None, (task.mission, task.project)):
+    # A lease that the company took away stays charged. The task then waits for a larger budget.
+    handed_over = bool(lacks) and task.claims.filter(outcome="RELEASED").exists()
+    for work in filter(None, () if handed_over else (task.mission, task.project)):
         # An amount that the claimant chose is no reason to end the task, unless nothing is left.
         allowance = _shortfalls(task, actor, task.budget_money, task.budget_tokens) if lacks else []
         if (work.pk, "SPENT") in allowance:
@@ -71,9 +79,12 @@ def claim_task(actor: Principal, data: ClaimTask) -> Task:
         return task.update(status=Task.Status.CLAIMED)
 
 
-def _lock_next(claimant: Principal) -> Task:
+def _lock_next(claimant: Principal, data: ClaimTask) -> Task:
     urgency = Case(*(When(priority=name, then=rank) for rank, name in enumerate(Priority.values)))
-    while task := claimable(claimant).order_by(urgency.desc(), "due_at", "id").first():
+    queue = claimable(claimant).order_by(urgency.desc(), "due_at", "id")
+    while tasks := list(queue[:LOOKED_AHEAD]):
+        fitting = (t for t in tasks if not _shortfalls(t, claimant, *data.reservation(t)))
+        task = next(fitting, tasks[0])
         attempt = transaction.savepoint()
         if progress.lock_work(task, claimant.pk).status == Task.Status.QUEUED:
             return task

@@ -14,7 +14,7 @@ from apps.missions.actions.undertakings import was_sent_back
 from apps.missions.models import Mission, Project, Undertaking
 from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
 from apps.org import channels
-from apps.org.actions.inputs import Budget
+from apps.org.actions.inputs import NewBudget
 
 
 class Reasoned(Input):
@@ -117,7 +117,7 @@ def _abandon(work: Undertaking, reason: str) -> Undertaking:
     return work.update(status="CANCELLED", reason=reason)
 
 
-@_for_both("Change the budget", lambda work: work.status in TAKES_WORK, Budget, right="budget")
-def budget(work: Undertaking, data: Budget) -> Undertaking:
+@_for_both("Change the budget", lambda work: work.status in TAKES_WORK, NewBudget, right="budget")
+def budget(work: Undertaking, data: NewBudget) -> Undertaking:
     """Replace both of a {}'s budgets. One that is left out becomes unlimited."""
     return work.update(**data.budget())

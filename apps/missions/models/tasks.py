@@ -154,6 +154,7 @@ class Claim(Entity):
     note = Markdown(blank=True)
     result = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")
 
+    found_sql = "false"
     prefix, title_sql = (
         "CLM",
         "'Claim on ' || (SELECT ref FROM missions_task t WHERE t.id = task_id)",

@@ -29,9 +29,11 @@ def _shared_rules(noun: str) -> list[Any]:
             on=INSERT | UPDATE,
             only_if=f"NEW.status = '{status}' OR NEW.{meeting}_id IS DISTINCT FROM OLD.{meeting}_id",
             require=f"""SELECT (type, status, about_id) = ('{meeting.upper()}', 'CLOSED', NEW.id)
+                    AND NOT EXISTS (SELECT FROM org_decision
+                        WHERE meeting_id = NEW.{meeting}_id AND outcome = 'REJECTED')
                 FROM org_meeting WHERE id = NEW.{meeting}_id""",
             code=f"NO_{meeting.upper()}",
-            message=f"Hold a {meeting} about this {noun} first, and close it.",
+            message=f"Hold a {meeting} about this {noun} first, and close it without a rejection.",
         )
 
     return [
@@ -82,9 +84,8 @@ class Undertaking(Budgeted):
         abstract = True
 
     def held(self, kind: str) -> Meeting | None:
-        return (
-            Meeting.objects.filter(about=self.pk, type=kind, status="CLOSED").order_by("id").last()
-        )
+        closed = Meeting.objects.filter(about=self.pk, type=kind, status="CLOSED")
+        return closed.exclude(decisions__outcome="REJECTED").order_by("id").last()
 
     def waits_for(self) -> str:
         if self.status == "PLANNING":
@@ -141,7 +142,8 @@ class Mission(Undertaking):
 
     def waits_for(self) -> str:
         if self.status == self.Status.PROPOSED and (meeting := self.board_meeting()):
-            return meeting.waits_for() or f"{self.created_by} to revise or cancel it"
+            proposer = self.created_by if self.created_by.is_active else "the Executive"
+            return meeting.waits_for() or f"{proposer} to revise or cancel it"
         return super().waits_for()
 
 
@@ -175,5 +177,35 @@ class Project(Undertaking):
                 require="SELECT status = 'ACTIVE' FROM missions_mission WHERE id = NEW.mission_id",
                 code="WRONG_STATE",
                 message="Start its mission first.",
+            ),
+        ]
+
+
+def _status_of(record: str) -> str:
+    return f"""(SELECT status FROM missions_mission WHERE id = {record}
+        UNION ALL SELECT status FROM missions_project WHERE id = {record})"""
+
+
+class WorkMeeting(Meeting):
+    """Carries this app's rules about a lower app's table."""
+
+    class Meta:
+        proxy = True
+        triggers = [
+            Rule(
+                "managers_meet_about_work",
+                only_if="NEW.about_id IS NOT NULL AND NEW.type <> 'BOARD'",
+                require=f"""NOT EXISTS {_status_of("NEW.about_id")}
+                    OR mc_holds(NEW.created_by_id, 'steer_project')""",
+                code="OUT_OF_SCOPE",
+                message="A meeting about a mission or project spends its budget, so a department's "
+                "head, the Executive or the board convenes it. Cite the work as evidence instead.",
+            ),
+            Rule(
+                "retrospective_looks_back",
+                only_if="NEW.type = 'RETROSPECTIVE'",
+                require=f"""coalesce({_status_of("NEW.about_id")} IN {("REVIEWING", *ENDED)}, true)""",
+                code="WORK_IS_OPEN",
+                message="Send the work to review before its retrospective.",
             ),
         ]

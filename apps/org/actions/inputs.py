@@ -20,12 +20,14 @@ class Budget(Input):
     """Unset is unlimited, and zero is zero."""
     budget_tokens: Annotated[Tokens | None, Field(title="Budget in tokens")] = None
 
+    def budget(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Budget.model_fields}
+
+
+class NewBudget(Budget):
     @classmethod
     def current(cls, subject: Any) -> dict[str, Any]:
         return {name: getattr(subject, name) for name in Budget.model_fields}
-
-    def budget(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Budget.model_fields}
 
 
 class Cost(Input):

@@ -99,6 +99,8 @@ def _address(message: Message, data: Content, to: list[Principal]) -> Message:
 
 
 def mark_read(reader: Principal, *messages: Message) -> None:
+    for message in messages:
+        message.check_intact()
     receipts = [Receipt(message=message, reader=reader) for message in messages]
     Receipt.objects.bulk_create(receipts, ignore_conflicts=True)
 

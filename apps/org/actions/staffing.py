@@ -10,7 +10,7 @@ from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Line
 from apps.org import channels
-from apps.org.actions.inputs import Budget
+from apps.org.actions.inputs import NewBudget
 from apps.org.models import Agent, Role
 from apps.org.readiness import open_ready_desks
 from apps.org.restructure import set_career
@@ -74,7 +74,7 @@ def _set_standing(actor: Principal, data: ChangeStanding, career: str) -> Agent:
         return set_career(data.agent, career, reason=f"{actor}: {data.reason}")
 
 
-class SetDailyBudget(Budget):
+class SetDailyBudget(NewBudget):
     agent: Agent
 
 

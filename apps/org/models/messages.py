@@ -13,7 +13,9 @@ from apps.core.database.rules import (
     written_with,
 )
 from apps.core.models import Entity, Part, Principal, Record
-from apps.core.models.fields import Markdown, choices
+from apps.core.models.fields import Digest, Markdown, choices
+from apps.core.provenance import envelope
+from apps.core.refusals import Withheld
 from apps.org.models.shared import Priority
 
 # The record whose readers may read a message; NULL in the company's own channel.
@@ -66,6 +68,7 @@ class Message(Entity):
     priority = models.TextField(choices=Priority, default=Priority.NORMAL)
     subject = models.TextField()
     body = Markdown()
+    content_hash = Digest(db_default="")
     claims = models.JSONField(default=list)
     requires_response = models.BooleanField(default=False)
     respond_by = models.DateTimeField(null=True)
@@ -95,6 +98,7 @@ class Message(Entity):
                 channel_id="""CASE WHEN NEW.in_reply_to_id IS NULL THEN NEW.channel_id
                     ELSE (SELECT channel_id FROM org_message WHERE id = NEW.in_reply_to_id) END""",
                 hidden_at="NULL",
+                content_hash="mc_digest(NEW.body)",
             ),
             Rule(
                 "sender_is_a_member",
@@ -124,14 +128,19 @@ class Message(Entity):
             ),
         ]
 
-    def unanswered_by(self) -> models.QuerySet[Principal]:
+    def check_intact(self) -> None:
+        if envelope.digest(self.body) != self.content_hash:
+            raise Withheld("DAMAGED", f"{self.ref} does not match its digest. Run `verify`.")
+
+    def unanswered_by(self) -> list[Principal]:
         asked = (
             self.recipients.filter(copied=False)
             if self.requires_response
             else Recipient.objects.none()
         )
         silent = asked.exclude(member__in=self.replies.values("created_by")).values("member")
-        return Principal.objects.filter(pk__in=silent, is_active=True).order_by("name")
+        members = Principal.objects.filter(pk__in=silent, is_active=True).order_by("name")
+        return [each for each in members if not self.channel or self.channel.lets_post(each)]
 
     def waits_for(self) -> str:
         if not (names := ", ".join(map(str, self.unanswered_by()))):

@@ -65,6 +65,9 @@ class Turn(Entity):
     def show_body(self) -> SafeString:
         return marked(self.body, self.unsourced)
 
+    def snippet_text(self) -> str:
+        return "" if self.unsourced else self.body
+
     def show_claims(self) -> SafeString:
         return marked("\n".join(f"- {claim}" for claim in self.claims), self.unsourced)
 

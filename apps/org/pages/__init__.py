@@ -22,7 +22,7 @@ from apps.org.pages import agents, board, meetings, messages, structure
 
 __all__ = ["agents"]
 
-MONEY = "budget_money budget_tokens spend"
+MONEY = "budget_money budget_tokens"
 
 listing(Department, "name purpose", "The ten departments.", featured="name")
 listing(
@@ -64,7 +64,7 @@ listing(
     "subject type status chair created_at",
     "Where positions are taken and decisions made.",
     start="convene_meeting",
-    featured=f"subject agenda question conversation phase round {MONEY}",
+    featured=f"subject agenda question phase round {MONEY}",
     absorbs="turn meetingforecast decision participant absence vote grant",
 )
 listing(Turn, "meeting created_by kind stance changed_mind_from", "What was said in meetings.")
@@ -92,7 +92,7 @@ listing(
     "subject type priority channel created_by created_at",
     "The messages that you may read.",
     start="send_message",
-    featured="subject body thread in_reply_to claims",
+    featured="subject body thread in_reply_to claims content_hash",
     absorbs="message grant",
     before_list=messages.refuse_outsiders,
     when_read=mark_read,

@@ -9,7 +9,7 @@ from apps.core.reads.tables import paginate
 from apps.core.refusals import Withheld
 from apps.org.actions.messages import mark_read
 from apps.org.models import Channel, Message
-from apps.org.queries import channels_of
+from apps.org.queries import channels_of, provenance
 
 LONGEST_THREAD = 200
 
@@ -42,7 +42,8 @@ def thread(request: Any, message: Message) -> dict[str, Any]:
     visible = Message.visible_to(request.user).filter(thread=message.thread_id)
     shown = list(visible.select_related("created_by").order_by("-id")[:LONGEST_THREAD])[::-1]
     mark_read(request.user, *shown)
-    return {"thread": shown if message in shown else [message, *shown]}
+    shown = shown if message in shown else [message, *shown]
+    return {"thread": shown, "envelope": provenance(message)}
 
 
 def room(request: Any) -> HttpResponse:

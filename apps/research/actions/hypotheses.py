@@ -29,6 +29,9 @@ class ProposeHypothesis(Input):
     """The hypothesis that this one grew from, if any."""
     derivation: Hypothesis.Derivation = Hypothesis.Derivation.ROOT
 
+    folded = "project parent derivation"
+    while_typing = {"claim": "/prior-art/"}
+
 
 @action(
     "Propose a hypothesis",
@@ -37,7 +40,8 @@ class ProposeHypothesis(Input):
     offered=lambda _, desk: desk.status in Desk.OPEN,
 )
 def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
-    """State a claim on an active desk. It stays a draft until you submit a design for it."""
+    """State a claim on an active desk, after looking at its prior art. It stays a draft until
+    you submit a design for it."""
     wake(data.desk)
     hypothesis = Hypothesis.objects.create(**dict(data))
     grant("author", actor, hypothesis)

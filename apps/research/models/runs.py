@@ -24,6 +24,7 @@ class Experiment(Entity):
     registration = models.ForeignKey(Registration, models.PROTECT, related_name="experiments")
     engine = models.ForeignKey(Principal, models.PROTECT, related_name="+")
 
+    found_sql = "false"
     prefix = "EXP"
     title_sql = (
         "'Test of ' || (SELECT ref FROM research_registration r WHERE r.id = registration_id)"
@@ -72,6 +73,7 @@ class Run(Entity):
     seconds = models.FloatField()
     artifact = models.ForeignKey(Artifact, models.PROTECT, null=True, related_name="runs")
 
+    found_sql = "false"
     prefix = "RUN"
     title_sql = """initcap(computed_by) || '''s run of '
         || (SELECT ref FROM research_registration r WHERE r.id = registration_id)"""
@@ -158,6 +160,7 @@ class Result(Entity):
     computed_by = models.TextField(choices=Computer, db_default="ENGINE")
     artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="+", db_index=False)
 
+    found_sql = "false"
     prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
 
     class Meta:

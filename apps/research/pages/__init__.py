@@ -24,6 +24,7 @@ listing(
     "Claims that data can refute.",
     start="propose_hypothesis",
     featured="claim verdict",
+    absorbs="edge",
 )
 listing(Forecast, "hypothesis probability created_by reason", "Predictions made before any run.")
 listing(

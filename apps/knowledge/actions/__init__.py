@@ -1,0 +1,3 @@
+from apps.knowledge.actions import archive, corpora, graph, lessons
+
+__all__ = ["archive", "corpora", "graph", "lessons"]

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from apps.core.models import Record
+from apps.core.models.records import REF
+from apps.core.pages.lists import wants_fragment
+from apps.knowledge import search
+from apps.knowledge.prior_art import prior_art
+
+PAGE_SIZE, LAST_PAGE = 20, 500
+FIRST_FILTERS = ("type", "author", "source", "trust")
+
+
+def search_page(request: Any) -> HttpResponse:
+    words = request.GET.get("q", "").strip()
+    if REF.fullmatch(words) and not request.htmx and (record := Record.find(request.user, words)):
+        return redirect(record)
+    filters = search.Filters(request.GET, search.ranked(request.user, words))
+    typed = request.GET.get("page", "")
+    number = min(int(typed[:6]) or 1, LAST_PAGE) if typed.isdecimal() else 1
+    found = filters.qs if words and filters.is_valid() else filters.qs.none()
+    # One row too many says whether there is a next page, which costs less than counting.
+    records = list(found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+    context = {
+        "words": words,
+        "form": filters.form,
+        "filters": [
+            field for field in filters.form if field.name in FIRST_FILTERS or field.value()
+        ],
+        "hits": search.hits(records[:PAGE_SIZE], words),
+        "previous": number - 1,
+        "next": number + 1 if len(records) > PAGE_SIZE else 0,
+    }
+    return render(request, f"knowledge/search.html{'#results' * wants_fragment(request)}", context)
+
+
+def prior_art_page(request: Any) -> HttpResponse:
+    claim = request.GET.get(request.htmx.trigger_name or "claim", "").strip()
+    context = {"claim": claim, "precedents": prior_art(request.user, claim) if claim else []}
+    return render(request, f"knowledge/prior_art.html{'#found' * wants_fragment(request)}", context)

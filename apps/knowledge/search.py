@@ -1,0 +1,150 @@
+"""One search over the record and the archive: filtered by what the reader may see, then ranked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import django_filters
+from django.contrib.postgres.search import SearchQuery, SearchRank
+from django.db import connection
+from django.db.models import F, QuerySet
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from apps.core.database.triggers import SEARCHED_CHARACTERS
+from apps.core.models import Entity, Principal, Record
+from apps.core.models.base import entities
+from apps.core.models.records import normal_ref
+from apps.knowledge.models import Item
+from apps.knowledge.models.archive import LABELS
+from apps.knowledge.readers.entries import INDEXED_METADATA
+
+LONGEST_QUERY = 300
+# Characters for private use, taken out of the text first, so a mark is always ours.
+OPEN, CLOSE = "\ue000", "\ue001"
+HEADLINE = (
+    f"StartSel={OPEN}, StopSel={CLOSE}, MaxFragments=2, MaxWords=24, MinWords=10, "
+    'FragmentDelimiter=" … "'
+)
+
+
+def item_filters() -> dict[str, django_filters.Filter]:
+    def has(key: str) -> Any:
+        return lambda items, _, value: items.filter(metadata__contains={key: value})
+
+    return {
+        "tag": django_filters.CharFilter(
+            label="Tag", method=lambda items, _, tag: items.filter(tags__contains=[tag])
+        ),
+        **{
+            key: django_filters.CharFilter(
+                label=key.replace("_", " ").capitalize(), method=has(key)
+            )
+            for key in INDEXED_METADATA
+        },
+    }
+
+
+def _of_items(narrow: Any) -> Any:
+    return lambda records, name, value: records.filter(
+        pk__in=narrow(Item.objects.all(), name, value).values("pk")
+    )
+
+
+def _types() -> list[tuple[str, str]]:
+    return sorted(
+        (
+            (str(m._meta.model_name), str(m._meta.verbose_name).capitalize())
+            for m in entities()
+            if m.found_sql != "false"
+        ),
+        key=lambda pair: pair[1],
+    )
+
+
+class Filters(django_filters.FilterSet):
+    type = django_filters.ChoiceFilter(
+        label="Type",
+        choices=_types,
+        empty_label="Any",
+        method=lambda records, _, slug: records.filter(kind__endswith=f".{slug}"),
+    )
+    author = django_filters.CharFilter("created_by__username", "iexact", label="Written by")
+    since = django_filters.DateFilter("created_at", "date__gte", label="Written since")
+    source = django_filters.CharFilter(
+        label="Archive source",
+        method=_of_items(lambda items, _, kind: items.filter(source__kind=kind)),
+    )
+    collection = django_filters.CharFilter(
+        label="Collection",
+        method=_of_items(lambda items, _, ref: items.filter(collection__ref=normal_ref(ref))),
+    )
+    trust = django_filters.ChoiceFilter(
+        label="Trust",
+        choices=LABELS,
+        empty_label="Any",
+        method=_of_items(lambda items, _, label: items.filter(label=label)),
+    )
+
+
+Filters.base_filters.update(
+    {
+        name: django_filters.CharFilter(name, label=each.label, method=_of_items(each.method))
+        for name, each in item_filters().items()
+    }
+)
+
+
+@dataclass(frozen=True)
+class Hit:
+    record: Record
+    entity: Entity
+    marked: str
+
+    @property
+    def html(self) -> SafeString:
+        return mark_safe(escape(self.marked).replace(OPEN, "<mark>").replace(CLOSE, "</mark>"))
+
+    @property
+    def snippet(self) -> str:
+        return self.marked.replace(OPEN, "**").replace(CLOSE, "**")
+
+    @property
+    def trust(self) -> str | None:
+        return self.entity.label if isinstance(self.entity, Item) else None
+
+
+def ranked(reader: Principal, words: str) -> QuerySet[Record]:
+    """PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
+    query = SearchQuery(words[:LONGEST_QUERY], config="english", search_type="websearch")
+    found = Record.visible_to(reader).filter(words__vector=query, words__vector__gt="")
+    return found.alias(rank=SearchRank(F("words__vector"), query, normalization=1)).order_by(
+        "-rank", "-id"
+    )
+
+
+def hits(records: Any, words: str) -> list[Hit]:
+    records = list(records)
+    loaded = {
+        entity.pk: entity
+        for model in {record.model for record in records}
+        for entity in model._base_manager.defer(*["raw"] * (model is Item)).filter(
+            pk__in=[record.pk for record in records if record.model is model]
+        )
+    }
+    texts = [
+        loaded[r.pk].snippet_text()[:SEARCHED_CHARACTERS].replace(OPEN, "").replace(CLOSE, "")
+        for r in records
+    ]
+    with connection.cursor() as cursor:
+        # Angle brackets are swapped out and back, or ts_headline would drop them as tags.
+        cursor.execute(
+            """SELECT translate(ts_headline('english', translate(text, '<>', '‹›'),
+                websearch_to_tsquery('english', %s), %s), '‹›', '<>')
+            FROM unnest(%s::text[]) WITH ORDINALITY listed (text, place) ORDER BY place""",  # noqa: RUF001
+            [words[:LONGEST_QUERY], HEADLINE, texts],
+        )
+        marked = [" ".join(row[0].split())[:600] for row in cursor.fetchall()]
+    closed = [text + CLOSE * (text.count(OPEN) - text.count(CLOSE)) for text in marked]
+    return [
+        Hit(record, loaded[record.pk], text) for record, text in zip(records, closed, strict=True)
+    ]
