@@ -85,6 +85,8 @@ class Archiving:
         self.more_warnings += scan.warnings.count() - len(kept) if len(kept) == room else 0
 
     def finish(self, problem: str = "") -> None:
+        if self.warnings and not (problem or self.added or self.unchanged):
+            problem = "No line could be read."
         if self.more_warnings:
             self.warnings.append(f"And {self.more_warnings:,} more, on each file's scan manifest.")
         with self._writing():
@@ -201,7 +203,11 @@ def _get_or_create(model: Any, source_id: int | None, key: str, **facts: str) ->
 
 
 def _insert(new: list[tuple[Item, Entry]]) -> None:
-    Item.objects.bulk_create(item for item, _ in new)
+    items = Item.objects.bulk_create(item for item, _ in new)
+    # bulk_create brings back each ref, but not a primary key that has a database default.
+    ids = dict(Item.objects.filter(ref__in=[item.ref for item in items]).values_list("ref", "id"))
+    for item in items:
+        item.id = ids[item.ref]
     Occurrence.objects.bulk_create(
         Occurrence(item=item, occurred_at=entry.item.created_at)
         for item, entry in new

@@ -5,16 +5,28 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
+from apps.core.acting import software_writes
 from apps.core.writes.actions import ACTIONS
 from apps.missions.actions.claims import claim_task, complete_task
 from apps.missions.actions.undertakings import create_project
 from apps.missions.models import Claim
+from apps.missions.progress import expire_if_due, lock_work
 from apps.missions.spend import spend_of
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.org.actions.staffing import set_daily_budget
 from tests.missions.test_tasks import EIGHT
-from tests.support.cast import active_mission, fresh, held, meeting, refused, task, turn_back, who
+from tests.support.cast import (
+    active_mission,
+    carried,
+    fresh,
+    held,
+    meeting,
+    refused,
+    task,
+    turn_back,
+    who,
+)
 from tests.support.sql import racing, together
 
 
@@ -154,3 +166,48 @@ def test_a_meeting_stops_its_agents_when_it_is_spent_and_charges_its_mission(db)
     take_turn(who("viewer"), meeting=sitting, body="People cost nothing")
     decide_in_meeting(who("ops"), meeting=sitting, rationale="Enough")
     assert (spend_of(mission).money.reported, spend_of(sitting).money.overrun) == (1.5, 0.5)
+
+
+def test_only_a_manager_meets_at_a_missions_expense(db):
+    mission = active_mission(budget_money=100)
+    for outsider in ("quant", "viewer"):
+        with refused("OUT_OF_SCOPE"):
+            meeting(outsider, about=mission)
+    assert meeting("quant", evidence=[mission]).about is None
+
+
+def test_a_new_task_does_not_start_from_the_missions_budget(browse):
+    active_mission(budget_money=123)
+    forms = ("create_task", "create_project", "budget_mission")
+    pages = [browse("board").get(f"/do/{name}/?mission=MSN-0001").text for name in forms]
+    assert ['value="123' in page for page in pages] == [False, False, True]
+
+
+def test_a_task_that_does_not_fit_the_day_does_not_hold_up_the_queue(db):
+    set_daily_budget(who("board"), agent="QUANT", budget_money=5)
+    task(budget_money=8)
+    small = task(budget_money=1)
+    assert claim_task(who("quant")) == small
+    with refused("OVER_BUDGET"):
+        claim_task(who("quant"))
+
+
+def test_a_handed_over_task_waits_for_a_larger_budget(db):
+    mission = active_mission(budget_money=10)
+    work = claim_task(who("quant"), task=task(mission=mission, assignee="quant", budget_money=6))
+    carried(ACTIONS["propose_fusion"], agent="QUANT", into="STRAT")
+    with refused("OVER_BUDGET"):
+        claim_task(who("strat"), task=work)
+    ACTIONS["budget_mission"](who("board"), mission=mission, budget_money=12)
+    assert claim_task(who("strat"), task=work).status == "CLAIMED"
+
+
+def test_a_lease_that_outlives_its_missions_budget_leaves_nothing_waiting(owner):
+    mission = active_mission(budget_money=10)
+    slow = claim_task(who("strat"), task=task(mission=mission, budget_money=1))
+    costly, _ = task(mission=mission, budget_money=1), task(mission=mission, budget_money=1)
+    spend(costly, money=10)
+    turn_back(owner, slow.claims.get(), expires_at=timezone.now())
+    with software_writes("test", "job"):
+        expire_if_due(lock_work(slow))
+    assert (fresh(mission).status, fresh(slow).status) == ("BUDGET_EXHAUSTED", "CANCELLED")

@@ -4,9 +4,11 @@ from apps.core.writes.actions import ACTIONS
 from apps.missions.actions.claims import claim_task, complete_task
 from apps.missions.actions.undertakings import create_project, revise_mission
 from apps.org.actions.board import cast_vote
+from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import close_meeting
 from tests.support.cast import (
     active_mission,
+    carried,
     fresh,
     held,
     meeting,
@@ -53,6 +55,8 @@ def test_it_meets_at_the_start_and_at_the_end(sql, planned):
     kickoff = held("KICKOFF", work)
     assert steer("start", work).kickoff == kickoff
 
+    held("KICKOFF", other)
+    steer("review", steer("start", other))
     steer("review", work)
     for sitting in [*not_enough("RETROSPECTIVE"), kickoff]:
         with sql.refused("ceo", "closed_after_a_retrospective"):
@@ -158,3 +162,25 @@ def test_a_task_racing_the_review_is_refused(connect):
     with racing(first, "ceo", add_task) as outcome:
         first.update(mission, status="REVIEWING")
     assert outcome[0].diag.constraint_name == "task_joins_live_work"
+
+
+def test_a_rejected_kickoff_and_an_early_retrospective_do_not_count(db):
+    mission = planned_mission()
+    kickoff = meeting(type="KICKOFF", about=mission)
+    decide_in_meeting(who("ops"), meeting=kickoff, outcome="REJECTED", rationale="Not ready")
+    with refused("NO_KICKOFF"):
+        ACTIONS["start_mission"](who("ceo"), mission=mission)
+    with refused("WORK_IS_OPEN"):
+        meeting(type="RETROSPECTIVE", about=mission)
+
+
+def test_a_proposal_outlives_its_proposer(db):
+    mission = proposed_mission()
+    carried(ACTIONS["propose_fusion"], agent="CEO", into="OPS")
+    cast_vote(who("board"), meeting=mission.board_meeting(), choice="SEND_BACK", reason="Vague")
+    assert (mission.ref, "revise_mission") in waiting("ops")
+    ACTIONS["revise_mission"](
+        who("ops"), mission=mission, objective="Less", scope="Some", rationale="Why"
+    )
+    cast_vote(who("board"), meeting=mission.board_meeting(), choice="FOR", reason="Yes")
+    assert fresh(mission).owner.is_active

@@ -42,11 +42,10 @@ class Command(BaseCommand):
                 "It was interrupted. Run it again, and it goes on from where it stopped."
             )
             raise
-        nothing_read = archiving.warnings and not (archiving.added or archiving.unchanged)
-        archiving.finish("No line could be read." if nothing_read else "")
+        archiving.finish()
         self._report(archiving, options["json"])
-        if nothing_read:
-            raise CommandError("No line could be read.")
+        if archiving.run.problem:
+            raise CommandError(archiving.run.problem)
 
     def _report(self, done: Archiving, as_json: bool) -> None:
         if as_json:

@@ -1,0 +1,97 @@
+import pytest
+
+from apps.knowledge.actions.lessons import record_lesson, remember
+from apps.knowledge.prior_art import prior_art
+from tests.knowledge.test_corpora import corpus
+from tests.support.archive import imported, item, record
+from tests.support.cast import draft, who
+from tests.support.credentials import problem
+
+# Model-labelled pairs: a claim, and the same idea in other words.
+REWORDED = {
+    "Momentum pays in equities": "Stocks that have been winners keep rising",
+    "Crude oil reverts after a large fall": "WTI bounces once it has sold off sharply",
+    "Bitcoin volatility predicts losses": "Turbulent crypto markets precede a drop",
+    "Backwardation signals excess returns": "An inverted futures curve is profitable",
+    "Currencies drift before central bank meetings": "The dollar moves ahead of the FOMC",
+}
+AWKWARD = [
+    "AND OR NOT NEAR *",
+    '"',
+    "-",
+    "' OR 1=1 --",
+    "a:*&|!(",
+    "\\",
+    "%",
+    "é😀",
+    "x" * 3000,
+    "the",
+]
+
+
+def refs(found):
+    return [each["ref"] for each in found]
+
+
+def test_prior_art_finds_a_reworded_claim_first(db):
+    claims = {claim: draft(claim=claim, rationale="None") for claim in REWORDED}
+    for claim, reworded in REWORDED.items():
+        assert prior_art(who("strat"), reworded)[0].entity == claims[claim]
+    assert prior_art(who("strat"), "Lunar phases move cocoa") == []
+
+
+def test_prior_art_covers_inherited_trials_and_lessons(api):
+    record_lesson(who("critic"), source=corpus(), statement="Momentum in crude is eaten by fees")
+    found = api("quant").prior_art("Trend following works on WTI")
+    assert {(each["kind"], each["corpus"], each["outcome"]) for each in found} == {
+        ("TRIAL", "Old lab", "REJECTED"),
+        ("LESSON", "", ""),
+    }
+
+
+def test_search_ranks_highlights_and_filters(api):
+    item(text="Some say that <b>carry</b> pays", item={"tags": ["fx"], "metadata": {"model": "m"}})
+    draft(claim="Carry pays")
+    search = api("quant").search
+    title, body = search("carrying")
+    assert (title["ref"], body["ref"], body["trust"]) == ("HYP-0001", "ITM-0001", "untrusted")
+    assert "<b>**carry**</b>" in body["snippet"]
+    for narrowing in ({"type": "item"}, {"tag": "fx"}, {"model": "m"}, {"source": "forum"}):
+        assert refs(search("carry", **narrowing)) == ["ITM-0001"]
+    assert refs(search("carry", author="quant")) == refs(search("carry -say")) == ["HYP-0001"]
+    with problem(422, "INVALID_INPUT"):
+        search("carry", colour="red")
+
+
+def test_the_page_shows_marks_and_keeps_users_text_as_text(browse):
+    item(text="Some say that <b>carry</b> pays")
+    assert "&lt;b&gt;<mark>carry</mark>&lt;/b&gt;" in browse("viewer").get("/search/?q=carry").text
+
+
+def test_what_a_reader_may_not_see_takes_no_place_in_the_results(api):
+    item(text="A long note that mentions zanzibar once, among many other words")
+    for _ in range(3):
+        remember(who("quant"), text="zanzibar")
+    assert refs(api("quant").search("zanzibar", limit=1)) == ["MEM-0003"]
+    assert refs(api("strat").search("zanzibar", limit=1)) == ["ITM-0001"]
+
+
+def test_only_the_current_version_of_an_item_is_found(api):
+    imported(record(text="Carry pays"), record(text="Carry does not pay"))
+    assert refs(api("quant").search("carry")) == ["ITM-0002"]
+
+
+def test_any_input_is_a_valid_query(browse, api):
+    item()
+    page, agent = browse("viewer"), api("quant")
+    for words in AWKWARD:
+        for path, name in (("/search/", "q"), ("/prior-art/", "claim")):
+            assert page.get(path, {name: words}).status_code == 200
+        assert agent.search(words) == agent.prior_art(words) == agent.brief(words)["included"] == []
+
+
+@pytest.mark.parametrize(
+    "path", ["/search/?q=a%00b", "/prior-art/?claim=a%00b", "/search/?q=a&page=²"]
+)
+def test_a_mangled_address_is_no_server_error(browse, path):
+    assert browse("viewer").get(path).status_code < 500
