@@ -10,6 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from apps.core.acting import software_writes
+from apps.core.database.bulk import copy_in
 from apps.knowledge.models import (
     Actor,
     ArchiveImport,
@@ -108,7 +109,7 @@ class Archiving:
             ]:
                 cursor.execute(RESOLVE, [ids])
         unseen = [line for line in batch if line.number > done]
-        ScanWarning.objects.bulk_create(
+        copy_in(
             ScanWarning(scan=scan, line=line.number, problem=line.problem)
             for line in unseen
             if line.problem
@@ -133,12 +134,8 @@ class Archiving:
                 else:
                     line.problem = stamped.warning
                     candidates.append((self._item(line, entry, stamped, name), entry))
-        stored = Item.objects.filter(external_id__in={item.external_id for item, _ in candidates})
-        stored = stored.filter(collection__in={item.collection_id for item, _ in candidates})
-        versions = list(
-            stored.values_list("collection", "external_id", "identity", "id", "superseded")
-        )
-        seen, new = {row[:3] for row in versions}, []
+        versions = _versions([item for item, _ in candidates])
+        seen, new = set(versions), []
         latest: dict[tuple, Item] = {}
         for item, entry in candidates:
             key = item.collection_id, item.external_id
@@ -148,9 +145,7 @@ class Archiving:
                 if key in latest:
                     latest[key].superseded = True
                 latest[key] = item
-        outdated = [
-            pk for *key, _, pk, superseded in versions if tuple(key) in latest and not superseded
-        ]
+        outdated = [pk for key, (pk, old) in versions.items() if key[:2] in latest and not old]
         Item.objects.filter(pk__in=outdated).update(superseded=True)
         return new, len(candidates)
 
@@ -202,18 +197,27 @@ def _get_or_create(model: Any, source_id: int | None, key: str, **facts: str) ->
     )[0].pk
 
 
+def _versions(items: list[Item]) -> dict[tuple, tuple]:
+    """The id of each stored version of these items, and whether it is superseded."""
+    stored = Item.objects.filter(
+        external_id__in={item.external_id for item in items},
+        collection__in={item.collection_id for item in items},
+    )
+    rows = stored.values_list("collection", "external_id", "identity", "id", "superseded")
+    return {row[:3]: row[3:] for row in rows}
+
+
 def _insert(new: list[tuple[Item, Entry]]) -> None:
-    items = Item.objects.bulk_create(item for item, _ in new)
-    # bulk_create brings back each ref, but not a primary key that has a database default.
-    ids = dict(Item.objects.filter(ref__in=[item.ref for item in items]).values_list("ref", "id"))
-    for item in items:
-        item.id = ids[item.ref]
-    Occurrence.objects.bulk_create(
+    copy_in(item for item, _ in new)
+    stored = _versions([item for item, _ in new])
+    for item, _ in new:
+        item.id = stored[item.collection_id, item.external_id, item.identity][0]
+    copy_in(
         Occurrence(item=item, occurred_at=entry.item.created_at)
         for item, entry in new
         if entry.item.created_at
     )
-    Attachment.objects.bulk_create(
+    copy_in(
         Attachment(
             item=item,
             **{
@@ -225,7 +229,7 @@ def _insert(new: list[tuple[Item, Entry]]) -> None:
         for usual, attached in (("file", entry.artifacts), ("link", entry.links))
         for each in attached
     )
-    Relation.objects.bulk_create(
+    copy_in(
         Relation(
             item=item,
             type=shown(each.type) or "related",

@@ -1,6 +1,7 @@
 import json
 
 from apps.core.acting import acting_as
+from apps.core.database.bulk import copy_in
 from apps.core.models import Artifact, Principal
 from apps.core.provenance.envelope import digest
 from apps.core.refusals import Invalid, Refused
@@ -49,8 +50,7 @@ def import_corpus(actor: Principal, data: ImportCorpus) -> Corpus:
             documented_total=sum(trial.trial_count for trial in published.entries),
             unallocated_reason=published.unallocated_reason,
         )
-        trials = (_trial(corpus, *each) for each in enumerate(published.entries, 1))
-        CorpusTrial.objects.bulk_create(trials, batch_size=1000)
+        copy_in(_trial(corpus, *each) for each in enumerate(published.entries, 1))
     return corpus
 
 
