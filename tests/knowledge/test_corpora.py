@@ -67,6 +67,8 @@ def test_a_changed_re_import_is_exposed_and_replaces_nothing(db):
         ("entries = [", "a.toml", "not TOML"),
         (CSV.replace("100,", "many,"), "a.csv", "Line 3, trial_count"),
         (CSV.replace("Oil trends", "Oil, trends"), "a.csv", "Line 2 has more cells"),
+        (CSV + "Total,1300\n", "a.csv", "Line 4 is a total"),
+        (CSV.replace("0.990", "N/A"), "a.csv", "Line 2, dsr: 'N/A' is not a number"),
         ("a,b\n1,2\n", "a.csv", "No header"),
     ],
 )

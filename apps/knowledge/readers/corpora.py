@@ -35,6 +35,12 @@ def _count(value: Any) -> Any:
     return re.sub(r"\D", "", value) if grouped else value
 
 
+def _figure(value: Any) -> str:
+    if not re.fullmatch(r"[-+]?(\d{1,9}[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", str(value), re.ASCII):
+        raise ValueError(f"{str(value)[:30]!r} is not a number. Leave it out if none was published")
+    return str(value)
+
+
 Words = Annotated[str, BeforeValidator(_text)]
 Count = Annotated[int, Field(ge=0, le=10**12), BeforeValidator(_count)]
 
@@ -54,11 +60,7 @@ class Trial(BaseModel):
     evidence: Words = ""
     notes: Words = ""
     ambiguous_allocation: bool = False
-    dsr: Annotated[
-        str,
-        Field(pattern=r"^[-+]?(\d{1,9}[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?$"),
-        BeforeValidator(_text),
-    ] = ""
+    dsr: Annotated[str, BeforeValidator(_figure)] = ""
     dsr_n_trials: Count | None = None
 
     @model_validator(mode="after")
@@ -151,6 +153,10 @@ def _csv(text: str) -> tuple[dict[str, Any], list[int]]:
                 f"Line {line} has more cells than the header. Quote text that holds a separator."
             )
         row = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
+        if re.fullmatch(r"(grand |sub)?(totals?|sum):?", next(filter(None, cells)), re.IGNORECASE):
+            raise Unreadable(
+                f"Line {line} is a total, which would count its trials twice. Remove it."
+            )
         # The corpus's own figures stand in columns too, on one row or on all.
         for name in row.keys() & TOTALS:
             if document.setdefault(name, row[name]) != row.pop(name):
