@@ -21,10 +21,7 @@ from apps.knowledge.readers.entries import INDEXED_METADATA
 LONGEST_QUERY = 300
 # Characters for private use, taken out of the text first, so a mark is always ours.
 OPEN, CLOSE = "\ue000", "\ue001"
-HEADLINE = (
-    f"StartSel={OPEN}, StopSel={CLOSE}, MaxFragments=2, MaxWords=24, MinWords=10, "
-    'FragmentDelimiter=" … "'
-)
+FRAGMENTS = 'MaxFragments=2, MaxWords=24, MinWords=10, FragmentDelimiter=" … "'
 
 
 def item_filters() -> dict[str, django_filters.Filter]:
@@ -99,10 +96,15 @@ class Hit:
     record: Record
     entity: Entity
     marked: str
+    marked_title: str
 
     @property
     def html(self) -> SafeString:
-        return mark_safe(escape(self.marked).replace(OPEN, "<mark>").replace(CLOSE, "</mark>"))
+        return _html(self.marked)
+
+    @property
+    def title_html(self) -> SafeString:
+        return _html(self.marked_title)
 
     @property
     def snippet(self) -> str:
@@ -131,20 +133,27 @@ def hits(records: Any, words: str) -> list[Hit]:
             pk__in=[record.pk for record in records if record.model is model]
         )
     }
-    texts = [
-        loaded[r.pk].snippet_text()[:SEARCHED_CHARACTERS].replace(OPEN, "").replace(CLOSE, "")
-        for r in records
+    snippets = _marked([loaded[r.pk].snippet_text() for r in records], words, FRAGMENTS)
+    titles = _marked([record.title for record in records], words, "HighlightAll=true")
+    return [
+        Hit(record, loaded[record.pk], *marked)
+        for record, *marked in zip(records, snippets, titles, strict=True)
     ]
+
+
+def _marked(texts: list[str], words: str, options: str) -> list[str]:
+    plain = [text[:SEARCHED_CHARACTERS].replace(OPEN, "").replace(CLOSE, "") for text in texts]
     with connection.cursor() as cursor:
         # Angle brackets are swapped out and back, or ts_headline would drop them as tags.
         cursor.execute(
             """SELECT translate(ts_headline('english', translate(text, '<>', '‹›'),
                 websearch_to_tsquery('english', %s), %s), '‹›', '<>')
             FROM unnest(%s::text[]) WITH ORDINALITY listed (text, place) ORDER BY place""",  # noqa: RUF001
-            [words[:LONGEST_QUERY], HEADLINE, texts],
+            [words[:LONGEST_QUERY], f"StartSel={OPEN}, StopSel={CLOSE}, {options}", plain],
         )
         marked = [" ".join(row[0].split())[:600] for row in cursor.fetchall()]
-    closed = [text + CLOSE * (text.count(OPEN) - text.count(CLOSE)) for text in marked]
-    return [
-        Hit(record, loaded[record.pk], text) for record, text in zip(records, closed, strict=True)
-    ]
+    return [text + CLOSE * (text.count(OPEN) - text.count(CLOSE)) for text in marked]
+
+
+def _html(marked: str) -> SafeString:
+    return mark_safe(escape(marked).replace(OPEN, "<mark>").replace(CLOSE, "</mark>"))

@@ -65,7 +65,10 @@ def test_search_ranks_highlights_and_filters(api):
 
 def test_the_page_shows_marks_and_keeps_users_text_as_text(browse):
     item(text="Some say that <b>carry</b> pays")
-    assert "&lt;b&gt;<mark>carry</mark>&lt;/b&gt;" in browse("viewer").get("/search/?q=carry").text
+    draft(claim="<i>Carry</i> pays")
+    page = browse("viewer").get("/search/?q=carry").text
+    assert "&lt;b&gt;<mark>carry</mark>&lt;/b&gt;" in page
+    assert "&lt;i&gt;<mark>Carry</mark>&lt;/i&gt; pays" in page
 
 
 def test_what_a_reader_may_not_see_takes_no_place_in_the_results(api):

@@ -53,7 +53,7 @@ listing(
 )
 listing(
     CorpusTrial,
-    "hypothesis title corpus family trial_count verdict dsr_published",
+    "hypothesis title corpus family trial_count verdict dsr_published dsr_n_trials",
     "Inherited trials, with figures as published.",
     featured="dsr",
     absorbs="edge",
