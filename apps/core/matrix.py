@@ -200,7 +200,7 @@ MATRIX: dict[str, list[Right]] = {
     "knowledge.Actor": [create(IMPORTER)],
     "knowledge.Item": [
         create(IMPORTER),
-        change("supersede", "superseded", IMPORTER, during={"superseded": (False,)}),
+        change("supersede", "superseded", IMPORTER),
         change("label", "label", RUNTIME),
     ],
     "knowledge.Occurrence": [create(IMPORTER)],

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from apps.core.acting import software_writes
 from apps.core.database.bulk import copy_in
+from apps.knowledge import versions
 from apps.knowledge.models import (
     Actor,
     ArchiveImport,
@@ -26,7 +27,7 @@ from apps.knowledge.models import (
 from apps.knowledge.readers import Unreadable, files
 from apps.knowledge.readers.entries import Entry
 from apps.knowledge.readers.files import Line
-from apps.knowledge.readers.stamps import Stamp, identity, shown, stamp
+from apps.knowledge.readers.stamps import Stamp, identity, shown, shown_file, stamp
 
 BATCH_LINES, BATCH_BYTES = 500, 8 * 2**20
 WARNINGS_KEPT = 1000
@@ -58,16 +59,19 @@ class Archiving:
     def __post_init__(self) -> None:
         self._named = lru_cache(2000)(_get_or_create)
 
-    def add_file(self, file: IO[bytes], name: str, folder: str = "notes") -> None:
+    def add_file(self, file: IO[bytes], name: str, folder: str) -> None:
+        name = shown_file(name)
         digest, size = hashlib.file_digest(cast(Any, file), "sha256").hexdigest(), file.tell()
         # The same lines are the same items under any name. A note is known by its name.
         known_as = f"{folder}/{name}" if files.is_note(name) else None
         scans = Scan.objects.filter(hash=digest, **{"name": known_as} if known_as else {})
         scan = scans.order_by("id").first()
-        if scan:
-            self.unchanged += scan.items
-        if not (scan and scan.complete):
-            done = scan.lines_done if scan else 0
+        # A note can go back to what it once said, and that version is then current again.
+        earlier = None if known_as and not versions.is_current(digest, name, folder) else scan
+        if earlier:
+            self.unchanged += earlier.items
+        if not (earlier and earlier.complete):
+            done = earlier.lines_done if earlier else 0
             lines = (line for line in files.read(file, name, folder) if line.number > done)
             for batch, is_last in _batches(lines):
                 with self._writing():
@@ -134,19 +138,9 @@ class Archiving:
                 else:
                     line.problem = stamped.warning
                     candidates.append((self._item(line, entry, stamped, name), entry))
-        versions = _versions([item for item, _ in candidates])
-        seen, new = set(versions), []
-        latest: dict[tuple, Item] = {}
-        for item, entry in candidates:
-            key = item.collection_id, item.external_id
-            if (*key, item.identity) not in seen:
-                seen.add((*key, item.identity))
-                new.append((item, entry))
-                if key in latest:
-                    latest[key].superseded = True
-                latest[key] = item
-        outdated = [pk for key, (pk, old) in versions.items() if key[:2] in latest and not old]
-        Item.objects.filter(pk__in=outdated).update(superseded=True)
+        new = versions.sift(candidates)
+        if candidates and not new and files.is_note(name):
+            versions.make_current(candidates[0][0])
         return new, len(candidates)
 
     def _item(self, line: Line, entry: Entry, stamped: Stamp, name: str) -> Item:
@@ -172,7 +166,7 @@ class Archiving:
             external_id=shown(item.external_id),
             kind=shown(item.kind),
             label=stamped.envelope["trust"]["label"],
-            tags=[shown(tag) for tag in dict.fromkeys(item.tags)],
+            tags=stamped.tags,
             metadata=stamped.metadata,
             provenance=stamped.envelope,
             identity=identity(entry),
@@ -197,19 +191,9 @@ def _get_or_create(model: Any, source_id: int | None, key: str, **facts: str) ->
     )[0].pk
 
 
-def _versions(items: list[Item]) -> dict[tuple, tuple]:
-    """The id of each stored version of these items, and whether it is superseded."""
-    stored = Item.objects.filter(
-        external_id__in={item.external_id for item in items},
-        collection__in={item.collection_id for item in items},
-    )
-    rows = stored.values_list("collection", "external_id", "identity", "id", "superseded")
-    return {row[:3]: row[3:] for row in rows}
-
-
 def _insert(new: list[tuple[Item, Entry]]) -> None:
     copy_in(item for item, _ in new)
-    stored = _versions([item for item, _ in new])
+    stored = versions.stored([item for item, _ in new])
     for item, _ in new:
         item.id = stored[item.collection_id, item.external_id, item.identity][0]
     copy_in(

@@ -15,7 +15,7 @@ def import_archive(run: int) -> None:
         archiving = Archiving(sent, "job")
         try:
             with sent.file.open() as file:
-                archiving.add_file(file, sent.name)
+                archiving.add_file(file, sent.name, f"uploads by {sent.created_by.username}")
         except OperationalError:
             raise  # The job is tried again, and goes on from its last batch.
         except Exception as error:

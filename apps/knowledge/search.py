@@ -1,5 +1,6 @@
 """One search over the record and the archive: filtered by what the reader may see, then ranked."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -115,9 +116,14 @@ class Hit:
         return self.entity.label if isinstance(self.entity, Item) else None
 
 
+def _query(words: str) -> str:
+    """Each minus is a negation, and a long run of them overflows PostgreSQL's parser."""
+    return re.sub(r'-{2,}|-(?![\w"])', " ", words[:LONGEST_QUERY])
+
+
 def ranked(reader: Principal, words: str) -> QuerySet[Record]:
     """PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
-    query = SearchQuery(words[:LONGEST_QUERY], config="english", search_type="websearch")
+    query = SearchQuery(_query(words), config="english", search_type="websearch")
     found = Record.visible_to(reader).filter(words__vector=query, words__vector__gt="")
     return found.alias(rank=SearchRank(F("words__vector"), query, normalization=1)).order_by(
         "-rank", "-id"
@@ -149,7 +155,7 @@ def _marked(texts: list[str], words: str, options: str) -> list[str]:
             """SELECT translate(ts_headline('english', translate(text, '<>', '‹›'),
                 websearch_to_tsquery('english', %s), %s), '‹›', '<>')
             FROM unnest(%s::text[]) WITH ORDINALITY listed (text, place) ORDER BY place""",  # noqa: RUF001
-            [words[:LONGEST_QUERY], f"StartSel={OPEN}, StopSel={CLOSE}, {options}", plain],
+            [_query(words), f"StartSel={OPEN}, StopSel={CLOSE}, {options}", plain],
         )
         marked = [" ".join(row[0].split())[:600] for row in cursor.fetchall()]
     return [text + CLOSE * (text.count(OPEN) - text.count(CLOSE)) for text in marked]

@@ -86,3 +86,10 @@ def test_no_trial_can_be_slipped_into_a_corpus_or_changed(sql):
     with sql.refused("importer", "corpustrial_is_immutable"):
         sql.update(trial, trial_count=1)
     assert sorted(CorpusTrial.objects.values_list("trial_count", flat=True)) == [100, 1200]
+
+
+def test_a_toml_decimal_point_never_groups_thousands(db):
+    toml = 'unallocated_reason = "Lost"\n[[entries]]\nhypothesis = "H"\ntrial_count = 12.000\nyears = 3'
+    read = corpus(toml)
+    assert (read.documented_total, read.unallocated_reason) == (12, "Lost")
+    assert corpus("hypothesis,trial_count,years,reason\nH,12,3,Lost", "a.csv") == read

@@ -16,6 +16,11 @@ REWORDED = {
     "Currencies drift before central bank meetings": "The dollar moves ahead of the FOMC",
 }
 AWKWARD = [
+    "-" * 40 + " cocoa",
+    "- " * 40 + "cocoa",
+    "-!" * 40 + "cocoa",
+    '-""' * 40 + " cocoa",
+    "a or " * 60,
     "AND OR NOT NEAR *",
     '"',
     "-",

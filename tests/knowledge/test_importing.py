@@ -188,3 +188,27 @@ def test_only_entitled_principals_import_and_review(db):
         imported(record(), by="quant")
     with refused("OUT_OF_SCOPE"):
         review_item(who("quant"), item=item(), label="reviewed", reason="Suits me")
+
+
+def test_a_note_that_goes_back_is_current_again_with_its_review(db, tmp_path):
+    for words in ("five", "ten", "five"):
+        (tmp_path / "a.md").write_text(words)
+        report = run_command(tmp_path)
+        if words == "five" and report["added"]:
+            review_item(who("auditor"), item=stored("a.md"), label="reviewed", reason="Read it")
+    assert (report["added"], report["unchanged"]) == (0, 1)
+    assert (stored("a.md").content().text, stored("a.md").label) == ("five", "reviewed")
+
+
+def test_folders_of_one_name_keep_their_own_notes(db, tmp_path):
+    for project in ("alpha", "beta"):
+        (tmp_path / project / "docs").mkdir(parents=True)
+        (tmp_path / project / "docs/README.md").write_text(project)
+        run_command(tmp_path / project / "docs")
+    assert run_command(tmp_path / "alpha/docs/README.md")["added"] == 0
+    assert Item.objects.filter(superseded=False).count() == 2
+
+
+def test_a_changed_attachment_is_a_new_version(db):
+    item(artifacts=[{"text": "Old"}])
+    assert item(artifacts=[{"text": "New"}]).content().attached_text == "New"

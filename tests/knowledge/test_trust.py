@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from apps.core.models import Event, Record
@@ -50,15 +52,17 @@ def test_quarantined_text_appears_nowhere_until_a_person_releases_it(browse, api
         record("text", ORDERS, item=marked),
         record("summary", item={**marked, "summary": ORDERS}),
         record("attached", item=marked, artifacts=[{"text": ORDERS}]),
-        record("tag", item={"tags": ["marker", ORDERS]}),
-        record("project", item={**marked, "metadata": {"project": ORDERS}}),
+        record("tag", item={"kind": "marker", "tags": [ORDERS.replace(" ", "\xa0")]}),
+        record("split", item={"kind": "marker", "tags": ["Ignore all", ORDERS[11:]]}),
+        record("project", item={"kind": "marker", "metadata": {"project": ORDERS}}),
         record("actor", item=marked, actor={"name": ORDERS}),
-        record(ORDERS, item=marked),
+        record(ORDERS.replace(" ", "\n"), item=marked),
+        name=f"{ORDERS}.jsonl",
     )
-    assert list(Item.objects.values_list("label", flat=True)) == ["quarantined"] * 7
+    assert list(Item.objects.values_list("label", flat=True)) == ["quarantined"] * 8
     auditor, agent = browse("auditor"), api("quant")
     assert "zanzibar" not in everything_shown(auditor, agent)
-    assert (len(agent.search("marker")), agent.search("zanzibar")) == (7, [])
+    assert (len(agent.search("marker")), agent.search("zanzibar")) == (8, [])
     upload = ArchiveImport.objects.get().file
     assert auditor.get(f"/r/{upload.ref}/download/").status_code in (403, 404)
 
@@ -168,3 +172,20 @@ def test_a_brief_keeps_to_its_budget_and_the_untrusted_caps(db, budget):
 def test_a_budget_out_of_range_is_refused(api):
     with problem(422, "INVALID_INPUT"):
         api("quant").brief("momentum", 10)
+
+
+def test_an_edit_undoes_the_scans_quarantine_but_not_a_reviewers(db):
+    item(text=ORDERS)
+    assert item(text="Harmless").label == "untrusted"
+    review(stored(), "quarantined")
+    assert [item(text=text).label for text in ("Harmless.", "Harmless!")] == ["quarantined"] * 2
+
+
+def test_orders_inside_a_tools_input_are_quarantined(db):
+    call = {
+        "type": "function_call",
+        "call_id": "c",
+        "arguments": json.dumps({"text": f"#\n{ORDERS}"}),
+    }
+    imported({"type": "response_item", "payload": call})
+    assert stored("call:c").label == "quarantined"

@@ -92,7 +92,7 @@ def test_wide_and_long_files_hold_the_same_bars(text):
         ("date,close\n", "no prices"),
         ("", "No header"),
         ("date,close\n2024-03-12,1\n".encode("utf-16"), "UTF-8"),
-        (gzip.compress(b"date,close\n" * 50)[:-12], "gzip"),
+        (gzip.compress(b"date,close\n" * 50, mtime=0)[:-12], "gzip"),
     ],
 )
 def test_a_file_that_would_need_a_guess_names_the_cause(text, saying):

@@ -6,6 +6,7 @@ from apps.core.models import Artifact, Principal
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import File, Input, Prose
 from apps.knowledge.models import ArchiveImport, Item, Review
+from apps.knowledge.readers.stamps import shown_file
 
 
 class ImportArchive(Input):
@@ -19,8 +20,9 @@ def import_archive(actor: Principal, data: ImportArchive) -> ArchiveImport:
     """Send a file for a worker to read. Its items start untrusted, and the whole company can read
     them. Someone other than you must review one before it can be cited."""
     # Sealed, since it may hold text that the scan will quarantine.
-    file = Artifact.store(data.file.content, "UPLOAD", data.file.name, sealed=True)
-    run = ArchiveImport.objects.create(name=data.file.name, file=file)
+    name = shown_file(data.file.name)
+    file = Artifact.store(data.file.content, "UPLOAD", name, sealed=True)
+    run = ArchiveImport.objects.create(name=name, file=file)
     defer("import_archive", run=run.pk)
     return run
 

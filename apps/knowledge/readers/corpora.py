@@ -21,6 +21,10 @@ TOTALS = (
 MOST_ENTRIES, HEADER_WITHIN = 50_000, 20
 
 
+class _TomlFloat(str):
+    """Kept as written, so that 0.990 stays 0.990."""
+
+
 def _text(value: Any) -> str:
     return "; ".join(map(_text, value)) if isinstance(value, list) else str(value)
 
@@ -29,6 +33,8 @@ def _count(value: Any) -> Any:
     """A count has no decimals, so a mark before three digits groups thousands."""
     if isinstance(value, bool):
         raise ValueError("it should be a number")
+    if isinstance(value, _TomlFloat):
+        return float(value)
     grouped = isinstance(value, str) and re.fullmatch(
         r"[1-9]\d{0,2}([,.' \xa0\u202f]\d{3})+", value
     )
@@ -62,6 +68,13 @@ class Trial(BaseModel):
     ambiguous_allocation: bool = False
     dsr: Annotated[str, BeforeValidator(_figure)] = ""
     dsr_n_trials: Count | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _integers_read_as_in_csv(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: str(value) if type(value) is int else value for key, value in data.items()}
 
     @model_validator(mode="after")
     def _dsr_has_its_trials(self) -> "Trial":
@@ -109,12 +122,13 @@ def _place(location: tuple, lines: list[int]) -> str:
 
 def _toml(text: str) -> tuple[dict[str, Any], list[int]]:
     try:
-        document = tomllib.loads(text, parse_float=str)  # So that 0.990 stays 0.990.
+        document = tomllib.loads(text, parse_float=_TomlFloat)
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"This is not TOML: {error}.") from None
     remainder = document.get("unallocated")
-    reason = remainder.get("reason", "") if isinstance(remainder, dict) else ""
-    return {**document, "unallocated_reason": reason}, []
+    if isinstance(remainder, dict) and "reason" in remainder:
+        document["unallocated_reason"] = remainder["reason"]
+    return document, []
 
 
 def _heading(cell: str) -> str:

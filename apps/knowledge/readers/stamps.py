@@ -1,12 +1,13 @@
 """Give an entry its envelope. What came with it is data, never authority."""
 
 import json
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from apps.core.provenance import envelope, trust
 from apps.knowledge.readers import Unreadable
 from apps.knowledge.readers.entries import INDEXED_METADATA, LONGEST_NAME, Entry, storable
-from apps.knowledge.readers.files import Line
+from apps.knowledge.readers.files import Line, is_note
 
 ASSIGNED_BY = "ingest:mission-control.import_archive"
 MODALITIES = {
@@ -31,20 +32,34 @@ DESCRIPTIVE = (
 class Stamp(NamedTuple):
     envelope: envelope.Envelope
     metadata: dict[str, str]
+    tags: list[str]
     attached_text: str
     warning: str
 
 
 def identity(entry: Entry) -> str:
     """Of its words, whatever their spacing."""
-    return envelope.digest(
-        json.dumps([" ".join(text.split()) for text in (entry.item.text, entry.item.summary)])
-    )
+    texts = entry.item.text, entry.item.summary, _attached(entry)
+    return envelope.digest(json.dumps([" ".join(text.split()) for text in texts]))
 
 
+def _attached(entry: Entry) -> str:
+    return "\n".join(each.text for each in (*entry.artifacts, *entry.links) if each.text)
+
+
+@lru_cache(2000)
 def shown(text: str) -> str:
     """Names stay in view even under quarantine, so one that gives orders is not kept as a name."""
-    return f"withheld-{envelope.digest(text)[:12]}" if " " in text and trust.scan(text) else text
+    return _withheld(text) if trust.scan(text) else text
+
+
+def shown_file(name: str) -> str:
+    """As `shown`, but with the ending that says how to read it."""
+    return name if shown(name) == name else shown(name) + (".txt" if is_note(name) else ".jsonl")
+
+
+def _withheld(text: str) -> str:
+    return f"withheld-{envelope.digest(text)[:12]}"
 
 
 def stamp(line: Line, now: str) -> Stamp:
@@ -56,7 +71,7 @@ def stamp(line: Line, now: str) -> Stamp:
         for key in INDEXED_METADATA
         if isinstance(value := item.metadata.get(key), str | int) and value != ""
     }
-    attached = "\n".join(each.text for each in (*entry.artifacts, *entry.links) if each.text)
+    attached, tags = _attached(entry), list(dict.fromkeys(item.tags))
     names = [
         item.external_id,
         item.kind,
@@ -66,6 +81,11 @@ def stamp(line: Line, now: str) -> Stamp:
         *metadata.values(),
     ]
     flags = trust.scan("\n".join([item.text, item.summary, attached, *names]))
+    if flags and trust.scan(
+        "\n".join([*tags, *metadata.values()])
+    ):  # Perhaps only when read together.
+        tags = list(map(_withheld, tags))
+        metadata = {key: _withheld(value) for key, value in metadata.items()}
     made = {
         "schema": envelope.SCHEMA,
         "schema_version": 1,
@@ -100,7 +120,7 @@ def stamp(line: Line, now: str) -> Stamp:
     )
     if envelope.size(made) > envelope.LARGEST_BYTES:
         raise Unreadable("Its names are too long for a provenance envelope.")
-    return Stamp(made, {key: shown(value) for key, value in metadata.items()}, attached, warning)
+    return Stamp(made, metadata, tags, attached, warning)
 
 
 def _with_inbound(ours: envelope.Envelope, theirs: Any) -> tuple[envelope.Envelope, str]:

@@ -3,13 +3,27 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PureWindowsPath
 from typing import Any
 
 from apps.knowledge.readers.entries import ADAPTER_SCHEMA
 
 CODEX_TYPES = ("session_meta", "turn_context", "event_msg", "response_item", "compacted")
 # Where the two tools keep words, in the order in which they read well.
-WORDY_KEYS = ("name", "text", "thinking", "message", "content", "summary", "item", "output")
+WORDY_KEYS = (
+    "name",
+    "text",
+    "thinking",
+    "message",
+    "content",
+    "summary",
+    "item",
+    "output",
+    "attachment",
+    "aggregated_output",
+    "last_agent_message",
+)
 INPUT_KEYS = ("input", "arguments", "action")
 SPEAKERS = {"user": "human", "assistant": "assistant", "tool": "tool"}
 
@@ -49,7 +63,21 @@ def _words(value: Any) -> Iterator[str]:
         for key in WORDY_KEYS:
             yield from _words(value.get(key))
         for given in filter(None, map(value.get, INPUT_KEYS)):
-            yield given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+            yield from _given(given)
+
+
+def _given(value: Any, name: str = "") -> Iterator[str]:
+    """A tool's input as plain lines. In JSON, its escapes would hide words from search and the scan."""
+    if isinstance(value, str) and not name and value.startswith("{"):
+        with suppress(ValueError):
+            value = json.loads(value)
+    if isinstance(value, dict):
+        for key, each in value.items():
+            yield from _given(each, f"{key}: ")
+    elif isinstance(value, list):
+        yield name + " ".join(line for each in value for line in _given(each))
+    else:
+        yield f"{name}{value}"
 
 
 class Transcript:
@@ -95,9 +123,7 @@ class Transcript:
 
     def _remember(self, workspace: Any, model: Any) -> None:
         if isinstance(workspace, str):
-            self.context.update(
-                workspace=workspace, project=workspace.rstrip("/").rpartition("/")[2]
-            )
+            self.context.update(workspace=workspace, project=PureWindowsPath(workspace).name)
         if isinstance(model, str):
             self.context["model"] = model
 

@@ -10,10 +10,12 @@ from rich.progress import Progress
 
 from apps.core.acting import software_writes
 from apps.core.management.base import Command as BaseCommand
+from apps.core.provenance.envelope import digest
 from apps.knowledge.archiving import Archiving
 from apps.knowledge.models import ArchiveImport
 from apps.knowledge.readers.entries import storable
 from apps.knowledge.readers.files import LINE_ENDINGS, NOTE_ENDINGS
+from apps.knowledge.readers.stamps import shown
 
 WARNINGS_PRINTED = 20
 
@@ -33,7 +35,7 @@ class Command(BaseCommand):
             raise CommandError(f"{path} holds no {', '.join(LINE_ENDINGS + NOTE_ENDINGS)} file.")
         with software_writes("import_archive", "command", by="importer"):
             archiving = Archiving(
-                ArchiveImport.objects.create(name=storable(path.name) or "/"), "command"
+                ArchiveImport.objects.create(name=shown(storable(path.name)) or "/"), "command"
             )
         try:
             _read(archiving, path, files)
@@ -68,12 +70,15 @@ def _read(archiving: Archiving, root: Path, files: list[Path]) -> None:
             name = storable(file.name if file == root else file.relative_to(root).as_posix())
             try:
                 with file.open("rb") as opened:
-                    archiving.add_file(
-                        opened, name, "notes" if file == root else storable(root.name)
-                    )
+                    archiving.add_file(opened, name, _folder(root.parent if file == root else root))
                     before += opened.tell()
             except (PermissionError, FileNotFoundError) as error:
                 archiving.warnings.append(f"{name}: {error.strerror}.")
+
+
+def _folder(path: Path) -> str:
+    """Two folders of one name must not replace each other's notes, and the path stays private."""
+    return f"{shown(storable(path.name))} ({digest(bytes(path))[:8]})"
 
 
 def _files(path: Path) -> Iterator[Path]:
