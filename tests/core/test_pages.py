@@ -90,7 +90,7 @@ def test_authors_text_stays_text(browse):
     client = browse("viewer")
     for path in ("/r/HYP-0001/", "/list/hypothesis/", "/search/?q=alert", f"/ledger/{event.seq}/"):
         page = client.get(path).text
-        assert "alert(1)" in page
+        assert re.search(r"alert(</mark>)?\(1\)", page)
         assert not re.search('<script>alert|href="javascript|<img src=x', page)
     assert "<strong>bold</strong>" in client.get("/r/HYP-0001/").text
 
