@@ -4,11 +4,17 @@ import anyio
 from mcp import Client, StdioServerParameters
 
 from apps.core.models import Event, Refusal
+from apps.knowledge.actions.archive import import_archive
+from apps.knowledge.models import Item
 from tests.support import credentials
-from tests.support.processes import MANAGE
+from tests.support.cast import who
+from tests.support.processes import MANAGE, eventually
 
 
 def test_quant_takes_a_hypothesis_to_its_verdict_and_cannot_write_a_result(served, tmp_path):
+    notes = {"name": "carry.md", "content": b"Carry pays"}
+    import_archive(who("intel"), file=notes)
+    eventually(lambda: Item.objects.exists())
     key = credentials.key("quant", tmp_path)["key"]
     environment = {"MISSION_CONTROL_URL": served.url, "MISSION_CONTROL_KEY": str(key)}
     bridge = StdioServerParameters(
@@ -41,6 +47,11 @@ def test_quant_takes_a_hypothesis_to_its_verdict_and_cannot_write_a_result(serve
             judged = await call("get_record", ref=draft["ref"], wait_seconds=50)
             assert judged["state"] == "CONFIRMED"
             assert (await call("read_artifact", ref=dataset["open_bars"]))["next_offset"] == 20_000
+
+            (tried,) = (await call("prior_art", claim="Trend following"))["precedents"]
+            assert (tried["ref"], tried["outcome"]) == (draft["ref"], "CONFIRMED")
+            (found,) = (await call("search", words="carry", filters={"type": "item"}))["records"]
+            assert (await call("brief", words="carry"))["included"] == [found["ref"]]
 
             forged = {"split": "SEALED", "metric": "effect", "value": 9}
             attempt = await mcp.call_tool(

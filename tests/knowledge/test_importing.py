@@ -5,6 +5,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from apps.core.jobs import work
 from apps.knowledge import archiving
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.models import Actor, ArchiveImport, Collection, Item, Relation, Scan
@@ -212,3 +213,13 @@ def test_folders_of_one_name_keep_their_own_notes(db, tmp_path):
 def test_a_changed_attachment_is_a_new_version(db):
     item(artifacts=[{"text": "Old"}])
     assert item(artifacts=[{"text": "New"}]).content().attached_text == "New"
+
+
+def test_an_agent_imports_by_api_and_reads_the_outcome(api):
+    intel = api("intel")
+    sent = {"name": "found.jsonl", "text": lines(record(), b"{").decode()}
+    run = intel.act("import_archive", file=sent)
+    work(wait=False)
+    done = intel.record(run["ref"])
+    assert (run["status"], done["status"], done["added"]) == ("RUNNING", "DONE", 1)
+    assert done["warnings"][0].startswith("found.jsonl line 2")

@@ -266,3 +266,17 @@ def test_a_proposal_that_is_sent_back_returns_to_its_proposer_with_the_reason(ap
     )
     assert agent("QUANT").lifecycle == "ACTIVE"
     assert carried(changes.propose_promotion, agent="QUANT", revises=first).revises == first
+
+
+def test_a_team_is_not_left_with_a_retired_lead(db):
+    carried(changes.propose_hire, name="TEMP", charters=["Quant Researcher"])
+    carried(
+        changes.propose_team,
+        name="Pair",
+        charter="Work",
+        department="Quantitative Research",
+        lead="temp",
+        members=["quant"],
+    )
+    carried(changes.propose_retirement, agent="TEMP")
+    assert Team.objects.get().lead == who("quant")
