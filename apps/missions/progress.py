@@ -99,8 +99,11 @@ def expire_if_due(task: Task) -> None:
 def exhaust_what_is_spent(task: Task) -> None:
     """Work whose budget is gone ends, if it has tasks left that would need more."""
     for work in (task.mission, task.project):
-        if work and work.lock().status == "ACTIVE" and any(g.is_spent for g in spend_of(work)):
-            free = Q(budget_money=0) if spend_of(work).money.is_spent else Q(budget_tokens=0)
+        if not work or work.lock().status != "ACTIVE":
+            continue
+        money, tokens = spend_of(work)
+        if money.is_spent or tokens.is_spent:
+            free = Q(budget_money=0) if money.is_spent else Q(budget_tokens=0)
             unaffordable = work.tasks.filter(status__in=("QUEUED", "BLOCKED")).exclude(free)
             if task.status == "REFUSED_BUDGET" or unaffordable.exists():
                 _exhaust(work)

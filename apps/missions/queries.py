@@ -37,10 +37,7 @@ def _register_steering(model: Any) -> None:
 
     def mine(owner: Principal, status: str) -> QuerySet:
         # Work whose owner can no longer steer it falls to everyone who can.
-        able = Principal.objects.filter(
-            is_active=True, groups__permissions__codename=f"steer_{noun}"
-        )
-        return model.objects.filter(Q(owner=owner) | ~Q(owner__in=able), status=status)
+        return model.objects.filter(Q(owner=owner) | ~Q(owner__in=model.steerers()), status=status)
 
     def finished(owner: Principal) -> QuerySet:
         tasks = Task.objects.filter(**{noun: OuterRef("pk")}, status__in=OPEN_TASK)

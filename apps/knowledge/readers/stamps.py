@@ -81,9 +81,8 @@ def stamp(line: Line, now: str) -> Stamp:
         *metadata.values(),
     ]
     flags = trust.scan("\n".join([item.text, item.summary, attached, *names]))
-    if flags and trust.scan(
-        "\n".join([*tags, *metadata.values()])
-    ):  # Perhaps only when read together.
+    # Tags and metadata may give their orders only when read together.
+    if flags and trust.scan("\n".join([*tags, *metadata.values()])):
         tags = list(map(_withheld, tags))
         metadata = {key: _withheld(value) for key, value in metadata.items()}
     made = {

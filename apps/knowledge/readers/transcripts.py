@@ -1,12 +1,12 @@
 """Claude Code and Codex transcripts. One line is one item, and no id depends on where the file lies."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import Any
 
+from apps.core.provenance import envelope
 from apps.knowledge.readers.entries import ADAPTER_SCHEMA
 
 CODEX_TYPES = ("session_meta", "turn_context", "event_msg", "response_item", "compacted")
@@ -46,7 +46,7 @@ def session_of(line: dict[str, Any]) -> str | None:
 
 
 def fingerprint(line: dict[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(line, sort_keys=True).encode()).hexdigest()[:24]
+    return envelope.digest(json.dumps(line, sort_keys=True))[:24]
 
 
 def _object(value: Any) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Count, Dollars, Input, Prose, Tokens
 from apps.missions import progress
-from apps.missions.models import Claim, Task
+from apps.missions.models import Claim, Task, Undertaking
 from apps.missions.models.tasks import LEASE_ENDED, LONGEST_LEASE_MINUTES
 from apps.org.actions.inputs import Cost
 from apps.org.models.shared import Priority
@@ -60,23 +60,29 @@ def claim_task(actor: Principal, data: ClaimTask) -> Task:
         raise Invalid(
             {"reserve_money": "A budget applies, so say what to reserve in money and tokens."}
         )
-    # A lease that the company took away stays charged. The task then waits for a larger budget.
-    handed_over = bool(lacks) and task.claims.filter(outcome="RELEASED").exists()
-    for work in filter(None, () if handed_over else (task.mission, task.project)):
-        # An amount that the claimant chose is no reason to end the task, unless nothing is left.
-        allowance = _shortfalls(task, actor, task.budget_money, task.budget_tokens) if lacks else []
-        if (work.pk, "SPENT") in allowance:
-            progress.finish(
-                task, "REFUSED_BUDGET", f"What is left of {work.ref}'s budget cannot cover it."
-            )
-            progress.exhaust_what_is_spent(task)
-            return task
+    if lacks and (work := _cannot_afford(task, actor)):
+        progress.finish(
+            task, "REFUSED_BUDGET", f"What is left of {work.ref}'s budget cannot cover it."
+        )
+        progress.exhaust_what_is_spent(task)
+        return task
     Claim.objects.create(
         task=task, expires_at=_in(data.minutes), reserved_money=money, reserved_tokens=tokens
     )
     progress.join_channel(task.mission_id, actor)
     with acting_as("runtime"):
         return task.update(status=Task.Status.CLAIMED)
+
+
+def _cannot_afford(task: Task, claimant: Principal) -> Undertaking | None:
+    """The mission or project whose budget ends this task for good, if there is one."""
+    # A lease that the company took away stays charged. The task then waits for a larger budget.
+    if task.claims.filter(outcome="RELEASED").exists():
+        return None
+    # An amount that the claimant chose is no reason to end the task, unless nothing is left.
+    lacks = _shortfalls(task, claimant, task.budget_money, task.budget_tokens)
+    above = filter(None, (task.mission, task.project))
+    return next((work for work in above if (work.pk, "SPENT") in lacks), None)
 
 
 def _lock_next(claimant: Principal, data: ClaimTask) -> Task:

@@ -86,10 +86,7 @@ def follow_the_board(mission: Mission, decision: Decision) -> None:
     status = {"APPROVED": "PLANNING", "REJECTED": "CANCELLED", "SENT_BACK": "PROPOSED"}
     if mission.update(decision=decision, status=status[decision.outcome]).status == "PLANNING":
         if not mission.owner.has_perm("steer_mission"):  # They left while the board was voting.
-            able = Principal.objects.filter(
-                is_active=True, groups__permissions__codename="steer_mission"
-            )
-            mission.update(owner=able.order_by("kind", "id").first())
+            mission.update(owner=Mission.steerers().order_by("kind", "id").first())
         members = dict.fromkeys(
             each for each in (mission.owner, mission.created_by) if each.is_active
         )

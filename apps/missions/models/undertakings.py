@@ -83,6 +83,11 @@ class Undertaking(Budgeted):
     class Meta:
         abstract = True
 
+    @classmethod
+    def steerers(cls) -> models.QuerySet[Principal]:
+        right = f"steer_{cls._meta.model_name}"
+        return Principal.objects.filter(is_active=True, groups__permissions__codename=right)
+
     def held(self, kind: str) -> Meeting | None:
         closed = Meeting.objects.filter(about=self.pk, type=kind, status="CLOSED")
         return closed.exclude(decisions__outcome="REJECTED").order_by("id").last()
