@@ -93,3 +93,9 @@ def test_a_toml_decimal_point_never_groups_thousands(db):
     read = corpus(toml)
     assert (read.documented_total, read.unallocated_reason) == (12, "Lost")
     assert corpus("hypothesis,trial_count,years,reason\nH,12,3,Lost", "a.csv") == read
+
+
+def test_raw_sql_cannot_state_a_total_that_the_entries_do_not_have(sql):
+    first = corpus()
+    with sql.refused("importer", "reconciliation_adds_up"):
+        sql.copy(first, name="Another lab")

@@ -104,3 +104,12 @@ def test_memory_is_recalled_within_its_scope(owner):
     assert (recalled(colleague.principal.username), recalled("ops")) == (["ours"], [])
     forget(who("quant"), entry=own)
     assert (recalled("quant"), recalled("auditor")) == (["ours"], ["mine", "ours"])
+
+
+def test_raw_sql_cannot_share_a_memory_beyond_its_scope(sql, owner):
+    turn_back(owner, Agent.objects.get(principal=who("quant")), memory_scope="DEPARTMENT")
+    entry, other = remember(who("quant"), text="mine"), Agent.objects.get(principal=who("ops"))
+    with sql.refused("quant", "memory_is_shared_within_scope"):
+        sql.copy(entry, scope="COMPANY")
+    with sql.refused("quant", "department_memory_is_a_members"):
+        sql.copy(entry, scope="DEPARTMENT", department_id=other.department_id)

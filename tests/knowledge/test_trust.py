@@ -189,3 +189,13 @@ def test_orders_inside_a_tools_input_are_quarantined(db):
     }
     imported({"type": "response_item", "payload": call})
     assert stored("call:c").label == "quarantined"
+
+
+def test_raw_sql_cannot_review_ones_own_item_or_release_one_as_an_agent(sql):
+    imported(record(), record("held", ORDERS), by="board")
+    for by, target, rule in (
+        ("board", "one", "nobody_vouches_for_their_own_item"),
+        ("audit", "held", "unread_text_is_released_by_a_person"),
+    ):
+        with sql.refused(by, rule):
+            sql.insert("knowledge_review", item_id=stored(target), label="untrusted", reason="Why")

@@ -184,3 +184,11 @@ def test_a_proposal_outlives_its_proposer(db):
     )
     cast_vote(who("board"), meeting=mission.board_meeting(), choice="FOR", reason="Yes")
     assert fresh(mission).owner.is_active
+
+
+def test_raw_sql_cannot_meet_about_work_out_of_turn(sql):
+    mission, later = active_mission(), meeting(starts_at="2100-01-01T00:00:00Z")
+    with sql.refused("quant", "managers_meet_about_work"):
+        sql.copy(fresh(later), about_id=mission, chair_id=who("quant"))
+    with sql.refused("ops", "retrospective_looks_back"):
+        sql.copy(fresh(later), about_id=mission, type="RETROSPECTIVE")
