@@ -55,7 +55,9 @@ def set_up_company(actor: Principal, data: SetUpCompany) -> Desk:
     if cast_vote.is_offered(actor, change.meeting):
         cast_vote.as_step(actor, meeting=change.meeting, choice="FOR", reason="Agreed at set-up.")
     if data.prices:
-        upload_prices.as_step(actor, desk=data.desk, file=data.prices.model_dump(exclude={"text"}))
+        upload_prices.as_step(
+            actor, desk=data.desk, files=[data.prices.model_dump(exclude={"text"})]
+        )
     return data.desk
 
 

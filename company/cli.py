@@ -24,6 +24,7 @@ HELP = """usage: mission-control COMMAND [--help]
   import_archive  Import adapter records, agent transcripts or notes
   import_corpus   Import the trials of another organisation
   check_envelope  Check a provenance envelope
+  calibrate       Measure how often verdicts are right, in seeded worlds
   verify          Check the record
   database_url    Print a connection URL
   migrate         Bring the database up to date

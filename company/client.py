@@ -160,6 +160,10 @@ class Client:
     def prior_art(self, claim: str) -> list[Document]:
         return self._get("prior-art", {"claim": claim})
 
+    def preflight(self, /, **design: Any) -> Document:
+        """Check what `submit_design` would lock, and its power. It writes nothing."""
+        return self._send("POST", "preflight", json=design).json()
+
     def brief(self, words: str, budget: int = 2000) -> Document:
         """What the archive has on a subject: `text` for a prompt, within a budget of bytes."""
         return self._get("brief", {"q": words, "budget": budget})

@@ -133,6 +133,13 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 MAX_UPLOAD_BYTES = 100 * 2**20
+DATA_UPLOAD_MAX_NUMBER_FILES = 2000
+# What one backtest, or the reading of one upload, may take.
+try:
+    RUN_SECONDS = float(os.environ.get("MISSION_CONTROL_RUN_SECONDS", 600))
+    RUN_MEGABYTES = int(os.environ.get("MISSION_CONTROL_RUN_MEGABYTES", 4096))
+except ValueError:
+    raise CannotStart("MISSION_CONTROL_RUN_SECONDS and _RUN_MEGABYTES are numbers.") from None
 MAX_JSON_BYTES, MAX_JSON_DEPTH = 4 * 2**20, 32
 # For each principal, in each web process. A refusal costs an event, so it has a lower limit.
 REQUESTS_PER_MINUTE, REFUSALS_PER_MINUTE = 30_000, 600

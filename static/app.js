@@ -64,6 +64,7 @@ function draw(figure) {
   const style = getComputedStyle(figure);
   const axis = { gridcolor: style.borderTopColor, zeroline: false, automargin: true };
   const template = {
+    data: { heatmap: [{ textfont: { color: style.color } }] },
     layout: {
       colorway: ["#3b86c4", "#8b949e", "#c98a1b", "#2f9e6e"],
       font: { family: style.fontFamily, color: style.color, size: 12 },
@@ -73,6 +74,7 @@ function draw(figure) {
       hovermode: "x unified",
       legend: { orientation: "h", y: 1.12 },
       margin: { t: 24, r: 8, b: 24, l: 48 },
+      shapedefaults: { line: { color: style.color, width: 2 } },
       xaxis: axis,
       yaxis: axis,
     },

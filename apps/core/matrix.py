@@ -43,6 +43,16 @@ REVIEWERS = (
     | AUDITORS
     | BOARD
 )
+CRITICS = (
+    holders(
+        "a critic, the Skeptic-in-Residence",
+        "Strategy Critic",
+        "Adversarial Researcher",
+        "Skeptic-in-Residence",
+    )
+    | AUDITORS
+)
+ANALYSTS = RESEARCHERS | INTELLIGENCE
 ANYONE = PEOPLE | CHARTERED
 STAFF = CHARTERED | BOARD | Who("an auditor", ("role:auditor",)) | OPERATOR
 DRAFT = {"state": ("DRAFT",)}
@@ -212,8 +222,22 @@ MATRIX: dict[str, list[Right]] = {
     "knowledge.Review": [create(REVIEWERS)],
     "research.PriceUpload": [
         create(INTELLIGENCE | OPERATOR),
-        change("settle", "status dataset problem", IMPORTER, during={"status": ("QUEUED",)}),
+        change(
+            "answer",
+            "status confirmed",
+            INTELLIGENCE | OPERATOR,
+            own="created_by_id",
+            during={"status": ("PREVIEWED",)},
+        ),
+        change(
+            "settle",
+            "status preview warnings dataset problem",
+            IMPORTER,
+            during={"status": ("QUEUED",)},
+        ),
     ],
+    "research.UploadedFile": [create(INTELLIGENCE | OPERATOR)],
+    "research.MarketObservation": [create(INTELLIGENCE)],
     "research.Window": [create(IMPORTER)],
     "research.Dataset": [create(IMPORTER)],
     "research.Hypothesis": [
@@ -221,15 +245,49 @@ MATRIX: dict[str, list[Right]] = {
         change("revise", "claim", RESEARCHERS, grant="author", during=DRAFT),
         change("shelve", "shelved_reason", RESEARCHERS, grant="author", during=DRAFT),
         ask("design", RESEARCHERS, grant="author"),
-        change("advance", "state verdict", RUNTIME),
+        change("advance", "state verdict review family", RUNTIME),
     ],
+    "research.Screening": [create(RUNTIME)],
     "research.Forecast": [create(ANYONE)],
     "research.Registration": [create(REGISTRAR)],
     "research.Experiment": [create(RUNTIME), ask("retry", OPERATOR)],
     "research.Run": [create(ENGINE | CUSTODIAN)],
     "research.Result": [create(ENGINE | CUSTODIAN)],
+    "research.Reproduction": [
+        create(STAFF),
+        change(
+            "settle", "hash code_version note", ENGINE | CUSTODIAN, during={"status": ("QUEUED",)}
+        ),
+    ],
     "research.SealedQuery": [create(CUSTODIAN)],
+    "research.Targets": [create(CUSTODIAN)],
     "research.Verdict": [create(RUNTIME)],
+    "research.Finding": [
+        create(ANALYSTS),
+        change(
+            "revise",
+            "statement interpretation unsourced",
+            ANALYSTS,
+            own="created_by_id",
+            during={"status": ("DRAFT",)},
+        ),
+        change("advance", "status", RUNTIME),
+    ],
+    "research.Evidence": [
+        create(ANALYSTS | CRITICS),
+        Right("observe", ENGINE | CUSTODIAN, "INSERT"),
+    ],
+    "research.Objection": [
+        create(CRITICS),
+        change(
+            "settle", "test status resolution resolution_run", RUNTIME, during={"status": ("OPEN",)}
+        ),
+    ],
+    "research.Replication": [
+        create(RESEARCHERS | holders("the Replication Officer", "Replication Officer")),
+        change("settle", "outcome run", RUNTIME, during=UNSETTLED),
+    ],
+    "research.Critique": [create(CRITICS | holders("the Peer Reviewer", "Peer Reviewer"))],
     "audit.AuditRecord": [
         create(AUDITORS),
         change("answer", "response", ANYONE, grant="respondent", during={"status": ("OPEN",)}),
@@ -243,6 +301,7 @@ OPERATIONAL = (
     "axes.",
     "procrastinate.",
     "org.Receipt",
+    "research.Progress",
     "company.Nonce",
     "company.Reply",
 )

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -47,27 +47,57 @@ def node(entity: Entity) -> dict[str, Any]:
     return {**vars(described), "origin": "INHERITED" if described.corpus else "COMPANY"}
 
 
-def independent_support(entity: Entity) -> dict[str, Any]:
-    """Supports that are correlated, directly or through each other, count once."""
-    ids = Edge.objects.filter(target=entity.pk, kind=Edge.Kind.SUPPORTS).values("source")
-    supports = Record.objects.filter(pk__in=ids).in_bulk()
+class Support(NamedTuple):
+    record: Record
+    # What it rests on, and the reason why two supports that share that count once.
+    origin: tuple[Any, str] | None = None
+    # Why it does not count at all.
+    unfit: str = ""
+    # The nodes whose correlations are also its own.
+    stands_for: tuple[int, ...] = ()
+
+
+def supports_of(*entities: Entity) -> list[Support]:
+    targets = [entity.pk for entity in entities]
+    ids = Edge.objects.filter(target__in=targets, kind=Edge.Kind.SUPPORTS).values("source")
     retired = set(
         Lesson.objects.filter(pk__in=ids, retired_at__isnull=False).values_list("pk", flat=True)
     )
-    discounted = [{"support": supports[pk], "because": "it is retired"} for pk in sorted(retired)]
-    line = {pk: pk for pk in supports.keys() - retired}
-    strong = Q(weight__gt=CORRELATED_ABOVE) | Q(weight__lt=-CORRELATED_ABOVE)
-    for edge in Edge.objects.filter(strong, source__in=line, target__in=line).order_by("id"):
-        kept, merged = sorted((line[edge.source_id], line[edge.target_id]))
+    records = Record.objects.filter(pk__in=ids).exclude(pk__in=targets).order_by("id")
+    return [Support(record, unfit="it is retired" * (record.pk in retired)) for record in records]
+
+
+def independent_support(entity: Entity) -> dict[str, Any]:
+    return count_lines(supports_of(entity))
+
+
+def count_lines(supports: list[Support]) -> dict[str, Any]:
+    """Supports that share an origin or are correlated, directly or through each other, count once."""
+    discounted = [
+        {"support": each.record, "because": each.unfit} for each in supports if each.unfit
+    ]
+    fit = [each for each in supports if not each.unfit]
+    line = list(range(len(fit)))
+
+    def join(one: int, other: int, why: str) -> None:
+        kept, merged = sorted((line[one], line[other]))
         if kept != merged:
-            line = {pk: kept if first == merged else first for pk, first in line.items()}
-            why = f"it counts with {supports[kept].ref}: {edge.ref} states a correlation of {edge.weight:g}"
-            discounted.append({"support": supports[merged], "because": why})
-    return {
-        "supports": len(supports),
-        "independent": len(set(line.values())),
-        "discounted": discounted,
+            line[:] = [kept if first == merged else first for first in line]
+            because = f"it counts with {fit[kept].record.ref}: {why}"
+            discounted.append({"support": fit[merged].record, "because": because})
+
+    origins: dict[Any, int] = {}
+    for place, each in enumerate(fit):
+        if each.origin:
+            join(origins.setdefault(each.origin[0], place), place, each.origin[1])
+    places = {
+        pk: place for place, each in enumerate(fit) for pk in (each.record.pk, *each.stands_for)
     }
+    strong = Q(weight__gt=CORRELATED_ABOVE) | Q(weight__lt=-CORRELATED_ABOVE)
+    for edge in Edge.objects.filter(strong, source__in=places, target__in=places).order_by("id"):
+        why = f"{edge.ref} states a correlation of {edge.weight:g}"
+        join(places[edge.source_id], places[edge.target_id], why)
+    return {"supports": len(supports), "independent": len(set(line)), "discounted": discounted}
 
 
 def neighbourhood(request: Any, entity: Entity) -> dict[str, Any] | None:

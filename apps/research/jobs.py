@@ -2,13 +2,24 @@
 
 from datetime import timedelta
 
+from django.db.models.functions import Now
 from django.utils import timezone
 from procrastinate.contrib.django import app
 
 from apps.core.acting import software_writes
 from apps.core.jobs import PATIENTLY, each_minute
 from apps.org.models import Desk
-from apps.research.models import Experiment, PriceUpload
+from apps.research.actions.runs import record_run
+from apps.research.conclusions import follow_review
+from apps.research.models import (
+    Experiment,
+    Hypothesis,
+    Objection,
+    PriceUpload,
+    Progress,
+    Registration,
+    Reproduction,
+)
 
 
 @app.task(name="run_experiment", retry=PATIENTLY)
@@ -18,12 +29,59 @@ def run_experiment(experiment: int) -> None:
     runner.step(Experiment.objects.get(pk=experiment))
 
 
+@app.task(name="reproduce", retry=PATIENTLY)
+def reproduce(reproduction: int) -> None:
+    from apps.research import runner
+
+    for queued in Reproduction.objects.filter(pk=reproduction, status=Reproduction.Status.QUEUED):
+        runner.reproduce(queued)
+
+
+@app.task(name="release_targets", retry=PATIENTLY)
+def release_targets(registration: int) -> None:
+    from apps.research import runner
+
+    runner.release_targets(Registration.objects.get(pk=registration))
+
+
 @app.task(name="read_upload", retry=PATIENTLY)
 def read_upload(upload: int) -> None:
     from apps.research import importer
 
     for queued in PriceUpload.objects.filter(pk=upload, status=PriceUpload.Status.QUEUED):
         importer.read_upload(queued)
+
+
+@each_minute
+def recover_stalled_runs() -> None:
+    """A worker that died counts as a failed attempt. An outside engine only loses its claim."""
+    lapsed = Progress.objects.filter(expires_at__lt=Now())
+    for experiment in Experiment.objects.filter(progress__in=lapsed):
+        if experiment.is_a_workers:
+            failure = {"status": "INFRA_FAILURE", "note": "Its worker stopped answering."}
+            record_run(
+                experiment.runner_name, experiment=experiment, code_version="unknown", **failure
+            )
+        else:
+            lapsed.filter(pk=experiment).update(started_at=None, expires_at=None)
+
+
+@each_minute
+def expire_objections() -> None:
+    for objection in Objection.objects.filter(status="OPEN", expires_at__lte=Now()):
+        with software_writes("expire_objection"):
+            objection.registration.hypothesis.lock()
+            if objection.lock().status == Objection.Status.OPEN:
+                objection.update(status=Objection.Status.EXPIRED)
+                follow_review(objection.registration)
+
+
+@each_minute
+def abandon_unfunded_drafts() -> None:
+    with software_writes("abandon_hypothesis"):
+        drafts = Hypothesis.objects.filter(state="DRAFT", project__status="BUDGET_EXHAUSTED")
+        for hypothesis in drafts.select_for_update(no_key=True, of=["self"]):
+            hypothesis.update(state=Hypothesis.State.ABANDONED_BUDGET)
 
 
 @each_minute

@@ -1,16 +1,32 @@
+from typing import Any
+
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from apps.core.models import Principal
+from apps.core.models import Membership, Principal
+from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
 from apps.knowledge.graph import Node, node_kind
 from apps.org.metrics import Window, metric, scored_forecasts
-from apps.research.actions.data import upload_prices
+from apps.research import belief
+from apps.research.actions.data import confirm_upload, reread_upload
 from apps.research.actions.designs import submit_design
-from apps.research.actions.runs import retry_experiment
-from apps.research.models import Experiment, Forecast, Hypothesis, PriceUpload, Run, Verdict
-from apps.research.models.hypotheses import DEAD
-from apps.research.models.runs import MOST_ATTEMPTS
+from apps.research.actions.review import write_critique
+from apps.research.actions.runs import claim_experiment, retry_experiment
+from apps.research.engine.verdict import confirming_bar
+from apps.research.models import (
+    Critique,
+    Experiment,
+    Finding,
+    Forecast,
+    Hypothesis,
+    PriceUpload,
+    Run,
+    Verdict,
+)
+from apps.research.models import Window as SealedWindow
+from apps.research.models.hypotheses import UNTESTED
+from apps.research.models.runs import GAVE_UP
 
 
 @waits(submit_design, "Submit a design, or shelve it")
@@ -20,15 +36,32 @@ def drafts(author: Principal) -> QuerySet[Hypothesis]:
 
 @waits(retry_experiment, "Mend the fault, then retry")
 def abandoned_experiments(_: Principal) -> QuerySet[Experiment]:
-    failures = Run.objects.filter(status=Run.Status.INFRA_FAILURE).values("experiment")
-    exhausted = failures.annotate(runs=Count("id")).filter(runs__gte=MOST_ATTEMPTS)
-    retried = Experiment.objects.filter(
-        registration=OuterRef("registration"), pk__gt=OuterRef("pk")
+    return Experiment.objects.filter(GAVE_UP, progress__isnull=False)
+
+
+@waits(claim_experiment, "Claim it, run it and record the run")
+def unclaimed_experiments(engine: Principal) -> QuerySet[Experiment]:
+    done = Run.objects.filter(registration=OuterRef("registration"), status="COMPLETED")
+    waiting = Experiment.objects.filter(
+        engine=engine, progress__isnull=False, progress__started_at=None
     )
-    return Experiment.objects.filter(~Exists(retried), pk__in=exhausted.values("experiment"))
+    return waiting.filter(~Exists(done)).exclude(GAVE_UP)
 
 
-@waits(upload_prices, "See why it could not be read")
+@waits(write_critique, "Review this finding")
+def unreviewed_findings(reviewer: Principal) -> QuerySet[Finding]:
+    is_reviewer = Membership.objects.filter(principal=reviewer, group__name="charter:Peer Reviewer")
+    said = Critique.objects.filter(target=OuterRef("pk"), created_by=reviewer)
+    open_to_review = Finding.objects.exclude(status="REVIEWED").exclude(created_by=reviewer)
+    return open_to_review.filter(Exists(is_reviewer), ~Exists(said))
+
+
+@waits(confirm_upload, "Check the preview, then import or discard")
+def previewed_uploads(sender: Principal) -> QuerySet[PriceUpload]:
+    return PriceUpload.objects.filter(created_by=sender, status=PriceUpload.Status.PREVIEWED)
+
+
+@waits(reread_upload, "See why it could not be read")
 def unreadable_uploads(sender: Principal) -> QuerySet[PriceUpload]:
     mine = PriceUpload.objects.filter(created_by=sender)
     sent_again = mine.filter(desk=OuterRef("desk"), pk__gt=OuterRef("pk"))
@@ -39,18 +72,15 @@ def with_verdicts(hypotheses: QuerySet[Hypothesis]) -> QuerySet[Hypothesis]:
     return hypotheses.select_related("desk", "created_by", "verdict__effect").order_by("-id")
 
 
-def graveyard(reader: Principal) -> QuerySet[Hypothesis]:
-    return with_verdicts(Hypothesis.visible_to(reader).filter(state__in=DEAD))
-
-
 def counts_by_state(reader: Principal) -> dict[str, int]:
     counts = {state: Count("id", filter=Q(state=state)) for state in Hypothesis.State.values}
-    return Hypothesis.visible_to(reader).aggregate(**counts)
+    untested = Count("id", filter=Q(state__in=UNTESTED))
+    return Hypothesis.visible_to(reader).aggregate(**counts, UNTESTED=untested)
 
 
 @metric("verdicts", "Verdicts reached", better="UP")
 def verdicts_reached(window: Window) -> float:
-    return window.of(Verdict.objects, "registration__author").count()
+    return window.of(Verdict.objects.filter(objection=None), "registration__author").count()
 
 
 @scored_forecasts
@@ -60,6 +90,29 @@ def forecasts_of_hypotheses(window: Window) -> list[tuple[float, bool]]:
     return [(probability, state == Hypothesis.State.CONFIRMED) for probability, state in pairs]
 
 
+derived(Finding, shown=False)(belief.confidence)
+derived(Forecast)(Forecast.brier_score)
+
+
+@derived(SealedWindow, shown=False)
+def budget(window: SealedWindow) -> dict[str, Any]:
+    made = window.queries.count()
+    return {
+        "queries_made": made,
+        "standard_errors_for_the_next": round(confirming_bar(made + 1), 3),
+    }
+
+
+node_kind(
+    Finding,
+    lambda each: Node(
+        "FINDING",
+        each.statement,
+        each.hypothesis.family.ref,
+        each.hypothesis.desk,
+        each.hypothesis.state,
+    ),
+)
 node_kind(
     Hypothesis,
     lambda each: Node("HYPOTHESIS", each.claim, each.family.ref, each.desk, each.state),

@@ -107,6 +107,19 @@ class Found(Documented):
     """An archive item's label."""
 
 
+class Preflight(Documented):
+    kind: str
+    spec: dict[str, Any]
+    """What the Registrar would lock."""
+    cells: int
+    usable_bars: dict[str, int]
+    sealed_queries_made: int
+    standard_errors_needed: float
+    power: list[dict[str, float]]
+    """For each `true_effect`, the `chance` that it would be confirmed."""
+    near_duplicate_of: str | None
+
+
 class Precedent(Documented):
     ref: str
     kind: str

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from company.demo import audit, founding, knowledge, meetings, missions, research, structure
+from company.demo import audit, founding, knowledge, meetings, missions, research, review, structure
 
 
 @transaction.atomic
@@ -15,5 +15,6 @@ def build() -> None:
     meetings.talk()
     structure.reshape()
     knowledge.remember_things()
+    review.review_verdicts()
     audit.file_records()
     founding.leave_a_desk_waiting()

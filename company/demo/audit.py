@@ -23,7 +23,7 @@ def file_records() -> None:
     resolve_audit_record(
         who("audit"), audit_record=spot, resolution="Accepted as a stated limit of the data."
     )
-    index = Dataset.objects.get(desk__code="EQUITIES")
+    index = Dataset.objects.get(name="S&P 500")
     dividends = file_audit_record(
         who("auditor"),
         target=index,

@@ -20,7 +20,9 @@ def talk() -> None:
 
 def _review_the_rebound() -> None:
     rebound = Hypothesis.objects.get(claim__contains="rebounds")
-    effects = Result.objects.filter(run__registration__hypothesis=rebound, metric="effect")
+    effects = Result.objects.filter(
+        run__registration__hypothesis=rebound, metric="effect", judged=True
+    )
     dev, last = effects.get(split="DEV").ref, effects.latest("id").ref
     meeting = convene_meeting(
         who("ops"),

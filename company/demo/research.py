@@ -2,13 +2,13 @@ from contextlib import suppress
 from typing import Any
 
 from apps.core.refusals import Refused
-from apps.research import runner
 from apps.research.actions.designs import submit_design
 from apps.research.actions.hypotheses import propose_hypothesis, record_forecast, shelve_hypothesis
 from apps.research.actions.runs import record_run
-from apps.research.models import Experiment, Hypothesis
-from company.demo.cast import who
+from apps.research.models import Dataset, Experiment, Hypothesis
+from company.demo.cast import run_what_is_queued, who
 
+OIL, SP500 = "WTI crude oil", "S&P 500"
 TREND: dict[str, Any] = {
     "signal": "mean(close, fast) > mean(close, slow)",
     "grid": {"fast": [10, 20, 50], "slow": [100, 150, 200]},
@@ -16,9 +16,9 @@ TREND: dict[str, Any] = {
 
 
 def test_ideas() -> None:
-    oil_trend = _test(
+    oil_trend = test_idea(
         "quant",
-        "COMMODITIES",
+        OIL,
         "Following the trend in crude oil pays after costs",
         "Supply answers price slowly, so a shortage or a glut should keep prices moving one way "
         "for months.",
@@ -26,27 +26,27 @@ def test_ideas() -> None:
         otherwise="SHORT",
         **TREND,
     )
-    _test(
+    test_idea(
         "quant",
-        "EQUITIES",
+        SP500,
         "A moving-average crossover times the S&P 500",
         "Investors react late to bad news, so stepping aside in a downtrend should avoid more "
         "loss than it gives up.",
         0.25,
         **TREND,
     )
-    _test(
+    test_idea(
         "strat",
-        "COMMODITIES",
+        OIL,
         "Crude oil keeps rising after a close near its recent high",
         "A new high forces short hedgers to cover, which should carry the price further.",
         0.2,
         signal="close >= 0.98 * highest(close, n)",
         grid={"n": [20, 55, 120]},
     )
-    _test(
+    test_idea(
         "lead-r",
-        "EQUITIES",
+        SP500,
         "The S&P 500 rebounds after a few days of losses",
         "Forced sellers pay for immediacy, and whoever takes the other side should be paid back "
         "within days.",
@@ -54,9 +54,9 @@ def test_ideas() -> None:
         signal="close < lag(close, n)",
         grid={"n": [1, 2, 3, 5]},
     )
-    _test(
+    test_idea(
         "strat",
-        "EQUITIES",
+        SP500,
         "Holding the S&P 500 only in calm markets beats holding it always",
         "Volatility clusters while expected return does not rise with it, so risk is cheapest "
         "to bear when markets are quiet.",
@@ -64,9 +64,9 @@ def test_ideas() -> None:
         signal="std(close / lag(close, 1), n) < std(close / lag(close, 1), 250)",
         grid={"n": [10, 20, 60]},
     )
-    _test(
+    test_idea(
         "quant",
-        "COMMODITIES",
+        OIL,
         "Crude oil reverts after a sharp week",
         "If trends do not last, the opposite trade is the next thing to rule out.",
         0.15,
@@ -80,18 +80,19 @@ def test_ideas() -> None:
     _try_to_cheat(oil_trend)
 
 
-def _test(
+def test_idea(
     author: str,
-    desk: str,
+    prices: str,
     claim: str,
     rationale: str,
     chance: float,
     parent: Hypothesis | None = None,
     **design: Any,
-) -> Hypothesis:
+) -> Any:
+    dataset = Dataset.objects.get(name=prices)
     lineage = {"parent": parent, "derivation": "FOLLOW_UP_FROM_FAILURE"} if parent else {}
     hypothesis = propose_hypothesis(
-        who(author), desk=desk, claim=claim, rationale=rationale, **lineage
+        who(author), desk=dataset.desk, claim=claim, rationale=rationale, **lineage
     )
     record_forecast(who(author), hypothesis=hypothesis, probability=chance)
     record_forecast(
@@ -100,12 +101,9 @@ def _test(
         probability=0.05,
         reason="A rule this simple has been tried by everyone who has the data.",
     )
-    dataset = hypothesis.desk.datasets.get()
     submit_design(who(author), hypothesis=hypothesis, dataset=dataset, **design)
-    # What a worker would do, done here because it cannot see this transaction.
-    for _ in ("engine", "custodian"):
-        runner.step(Experiment.objects.get(registration__hypothesis=hypothesis))
-    return hypothesis
+    run_what_is_queued()
+    return Hypothesis.objects.get(pk=hypothesis.pk)
 
 
 def _leave_drafts() -> None:

@@ -1,6 +1,8 @@
 import django.db.models.functions.datetime
 from django.db import migrations, models
 
+import apps.core.database.operations
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -8,25 +10,39 @@ class Migration(migrations.Migration):
     dependencies = []
 
     operations = [
-        migrations.CreateModel(
-            name="Nonce",
-            fields=[
-                ("digest", models.TextField(db_collation="C", primary_key=True, serialize=False)),
-                (
-                    "created_at",
-                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+        apps.core.database.operations.CreateModels(
+            models=[
+                migrations.CreateModel(
+                    name="Nonce",
+                    fields=[
+                        (
+                            "digest",
+                            models.TextField(db_collation="C", primary_key=True, serialize=False),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now()
+                            ),
+                        ),
+                    ],
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Reply",
-            fields=[
-                ("digest", models.TextField(db_collation="C", primary_key=True, serialize=False)),
-                ("request_digest", models.TextField()),
-                ("sealed", models.BinaryField(null=True)),
-                (
-                    "created_at",
-                    models.DateTimeField(db_default=django.db.models.functions.datetime.Now()),
+                migrations.CreateModel(
+                    name="Reply",
+                    fields=[
+                        (
+                            "digest",
+                            models.TextField(db_collation="C", primary_key=True, serialize=False),
+                        ),
+                        ("request_digest", models.TextField()),
+                        ("sealed", models.BinaryField(null=True)),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now()
+                            ),
+                        ),
+                    ],
                 ),
             ],
         ),

@@ -102,7 +102,7 @@ def test_artifacts_go_up_and_come_down_unless_sealed(api, signed):
 
 def test_intelligence_imports_prices(api):
     intel, text = api("intel"), markets.csv(markets.closes(seed=11)).decode()
-    sent = intel.act("upload_prices", desk="FX", file={"name": "euro.csv", "text": text})
+    sent = intel.act("upload_prices", desk="FX", files=[{"name": "euro.csv", "text": text}])
     work(wait=False)
     assert intel.record(intel.wait(sent["ref"])["dataset"])["rows"] == 1500
 

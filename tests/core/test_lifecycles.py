@@ -61,14 +61,21 @@ MOVES = {
     },
     "missions.Claim": {"": "DONE FAILED EXPIRED RELEASED"},
     "knowledge.ArchiveImport": {"RUNNING": "DONE FAILED"},
-    "research.PriceUpload": {"QUEUED": "IMPORTED UNREADABLE"},
+    "research.PriceUpload": {
+        "QUEUED": "PREVIEWED IMPORTED UNREADABLE",
+        "PREVIEWED": "QUEUED DISCARDED",
+    },
+    "research.Finding": {"DRAFT": "IN_REVIEW REVIEWED", "IN_REVIEW": "REVIEWED"},
+    "research.Objection": {"OPEN": "RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED"},
+    "research.Replication": {"": "REPLICATED PARTIALLY FAILED INCONCLUSIVE"},
     "research.Hypothesis": {
-        "DRAFT": "SCREENED SHELVED",
+        "DRAFT": "SCREENED SHELVED REVISED ABANDONED_BUDGET",
         "SCREENED": "REGISTERED",
         "REGISTERED": "DESIGNED",
         "DESIGNED": "RUNNING",
         "RUNNING": "ANALYZED",
         "ANALYZED": "CONFIRMED REFUTED INCONCLUSIVE",
+        "CONFIRMED": "INCONCLUSIVE",
     },
 }
 LIFECYCLES = {m._meta.label: t for m, t in pgtrigger.registered() if isinstance(t, Lifecycle)}
@@ -91,7 +98,7 @@ def refused_by_lifecycle(owner, write):
 @pytest.mark.parametrize("label", MOVES)
 def test_exactly_the_listed_moves_and_first_state_pass(owner, label):
     """With the table's other rules set aside, since each move has conditions of its own."""
-    upload_prices(who("intel"), desk="FX", file={"name": "a.csv", "text": "a"})
+    upload_prices(who("intel"), desk="FX", files=[{"name": "a.csv", "text": "a"}])
     model, lifecycle, moves = apps.get_model(label), LIFECYCLES[label], MOVES[label]
     table, column, row = model._meta.db_table, lifecycle.column, model.objects.earliest("id")
     states = {value for value, _ in model._meta.get_field(column).choices} | moves.keys()

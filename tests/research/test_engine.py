@@ -1,177 +1,192 @@
-import math
-import random
-from statistics import NormalDist
+import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from apps.research.engine import formula, statistics
+from apps.research.engine import statistics, worlds
 from apps.research.engine.backtest import Backtest
-from apps.research.engine.signals import Signals
-from apps.research.engine.verdict import Estimate, Terms, confirming_bar, earns_sealed_query, judge
-from apps.research.prices import bars
-from apps.research.prices.reader import Hints, read_files
-from tests.support import markets
+from apps.research.engine.calibration import metrics
+from apps.research.engine.statistics import Bootstrap, Sample
+from apps.research.engine.verdict import judged_cell
+from tests.research.test_formulas import market, ragged
+from tests.support.vectorbt_figures import CASES, closes
 
 
-def table(series):
-    return read_files([("x.csv", markets.csv(series))], Hints()).bars
+def run(world, **design):
+    spec = worlds.spec_for(world, **design)
+    backtest = Backtest(spec, world, 1)
+    return backtest.trader.held(spec.rules[0]), backtest.returns(spec.rules[0])[0]
 
 
-def backtest(series, **changes):
-    prices = table(series)
-    spec = {
-        "symbol": "X",
-        "signal": "mean(close, fast) > mean(close, 30)",
-        "grid": {"fast": [3, 5, 10]},
-        "primary": {},
-        "otherwise": "SHORT",
-        "cost_bps": 10,
-        "periods_per_year": 252,
-        "window": {name: time.isoformat() for name, time in bars.cut(prices)._asdict().items()},
-    }
-    return Backtest({**spec, **changes}, prices, seed=1)
+def account(close, wanted, cost, every=1):
+    """A cash account, bar by bar. `wanted(bar)` gives the weights to trade to at that close."""
+    cash, units, worth = 1.0, np.zeros(len(close)), [1.0]
+    for bar, prices in enumerate(close.T):
+        equity = cash + units @ prices
+        if bar % every == 0:
+            weights = wanted(bar)
+            equity -= cost * abs(weights * equity - units * prices).sum()
+            units = weights * equity / prices
+            cash = equity - units @ prices
+        worth.append(equity)
+    return np.array(worth[1:]) / worth[:-1] - 1
 
 
-def test_returns_agree_with_a_plain_loop():
-    series = markets.closes(400)
-    close, held, expected = series.tolist(), 0, [0.0]
-    for today in range(1, len(close)):
-        known = close[:today]
-        wanted = 0 if today < 30 else 1 if sum(known[-5:]) / 5 > sum(known[-30:]) / 30 else -1
-        expected.append(wanted * (close[today] / close[today - 1] - 1) - abs(wanted - held) * 0.001)
-        held = wanted
-    assert backtest(series).returns({"fast": 5})[0] == pytest.approx(expected)
+@pytest.mark.parametrize("every", [1, 7])
+@pytest.mark.parametrize("assets", [1, 5])
+def test_returns_agree_with_a_plain_loop(assets, every):
+    world = worlds.market_of(np.random.default_rng(assets).normal(0, 0.02, (assets, 300)))
+    close = world.last_close
+
+    def wanted(bar):
+        if bar < 29:
+            return np.zeros(assets)
+        is_up = close[:, bar - 4 : bar + 1].mean(axis=1) > close[:, bar - 29 : bar + 1].mean(axis=1)
+        return np.where(is_up, 1, -1) / assets
+
+    design = {"signal": "mean(close, 5) > mean(close, 30)", "otherwise": "SHORT", "cost_bps": 10}
+    _, net = run(world, rebalance_every=every, **design)
+    assert net == pytest.approx(account(close, wanted, 0.001, every), abs=1e-12)
 
 
-def random_value(rng, depth):
-    if depth == 0:
-        return rng.choice(["close", "close", "1.5"])
-    inner = random_value(rng, depth - 1)
-    if rng.random() < 0.6:
-        return f"{rng.choice(formula.WINDOWED)}({inner}, {rng.randint(1, 20)})"
-    return f"({inner} {rng.choice('+-*/')} {random_value(rng, depth - 1)})"
+def test_a_score_with_a_filter_sizing_and_delay_agrees_with_a_plain_loop():
+    world = worlds.market_of(np.random.default_rng(3).normal(0, 0.02, (6, 200)))
+    close = world.last_close
+
+    def wanted(bar):
+        known = bar - 1
+        eligible = close[:, known] > 90
+        if known < 10 or eligible.sum() < 2:
+            return np.zeros(6)
+        score = close[:, known] / close[:, known - 10]
+        excess = np.where(eligible, score - score[eligible].mean(), 0)
+        sized = excess / abs(excess).sum() * 100 / close[:, known]
+        return sized / max(abs(sized).sum(), 1)
+
+    design = {"signal": "close / lag(close, 10)", "filter": "close > 90", "sizing": "100 / close"}
+    _, net = run(world, otherwise="SHORT", delay=1, **design)
+    assert net == pytest.approx(account(close, wanted, 0.0005), abs=1e-12)
 
 
-def test_changing_a_bar_changes_no_position_up_to_and_including_it():
-    rng, prices = random.Random(1), table(markets.closes(200))
-    for _ in range(150):
-        signal = formula.parse(f"{random_value(rng, 3)} > close - {random_value(rng, 1)}", {})
-        bar, altered = rng.randrange(50, 200), prices.copy()
-        altered.loc[bar:, "close"] *= rng.uniform(0.2, 5)
-        before, after = (Signals(p).positions(signal, short=True) for p in (prices, altered))
-        assert (before[: bar + 1] == after[: bar + 1]).all()
+@pytest.mark.parametrize("name", CASES)
+def test_returns_agree_with_vectorbt(name):
+    """It pays fees out of the order's cash, which differs from ours by the fee squared."""
+    theirs = json.loads((Path(__file__).parent / "vectorbt.json").read_text())[name]
+    assets, otherwise = CASES[name]
+    world = market({"close": closes(assets)})
+    _, net = run(world, signal="mean(close, 5) > mean(close, 20)", otherwise=otherwise, cost_bps=5)
+    assert net == pytest.approx(theirs, abs=5e-5)
+    assert np.prod(1 + net) == pytest.approx(np.prod(1 + np.array(theirs)), rel=3e-4)
+
+
+def test_entries_and_exits_latch():
+    world = market({"close": np.array([[5.0, 6, 9, 7, 6, 3, 6, 9, 4, 9]])})
+    assert run(world, entry="close > 8", exit="close < 4")[0].tolist() == [
+        [0, 0, 1, 1, 1, 0, 0, 1, 1, 1]
+    ]
+    held, _ = run(world, signal="close > 5", entry="close > 8")
+    assert held.tolist() == [[0, 0, 1, 1, 1, 0, 0, 1, 0, 1]]
+
+
+def test_listings_delistings_and_halts():
+    close = np.full((3, 60), 10.0)
+    close[1, :20] = close[2, 10:40] = np.nan
+    close[2, 40:] = 5
+    held, net = run(market({"close": close}), signal="close > 0", cost_bps=0)
+    assert held[:, 5].tolist() == [0.5, 0, 0.5]
+    assert held[:2, 30].tolist() == [0.5, 0.5]
+    # It could not be sold while halted, so its fall is borne when it reopens.
+    assert np.flatnonzero(net).tolist() == [40] and net[40] == -0.25
+
+
+def test_nothing_is_traded_at_a_weekend_or_beyond_its_volume():
+    quoted = ragged(1, bars=100)
+    world = market(quoted)
+    spec = worlds.spec_for(world, signal="close > lag(close, 1)", weekdays_only=True, capital=1e6)
+    backtest = Backtest(spec, world, 1)
+    traded = backtest.returns(spec.rules[0])[1]
+    assert traded[world.times.day_of_week > 4].max() < 1e-12 < traded.mean()
+    room = 0.1 * np.nanmax(quoted["close"] * quoted["volume"]) / 1e6
+    assert 0 < backtest.trader.targets(spec.rules[0]).max() <= room
 
 
 def test_the_judged_cell_is_chosen_on_train_alone():
-    measured = backtest(markets.closes()).open_run()
-    assert measured.cell == max(measured.details["grid"], key=lambda row: row["TRAIN"])["cell"]
-    different_later = markets.closes()
-    different_later.iloc[600:] = markets.closes(seed=8).iloc[600:]
-    assert backtest(different_later).open_run().cell == measured.cell
-    assert backtest(markets.closes(), primary={"fast": 3}).open_run().cell == {"fast": 3}
+    def chosen(returns, **more):
+        world = worlds.market_of(returns)
+        spec = worlds.spec_for(
+            world, signal="close > mean(close, n)", grid={"n": [3, 9, 27, 81]}, **more
+        )
+        return judged_cell(spec, Backtest(spec, world, 1).open_run().results)
+
+    rng = np.random.default_rng(1)
+    train = rng.normal(0, 0.01, 600)
+    assert len({chosen(np.r_[train, rng.normal(0, 0.01, 900)])["n"] for _ in range(8)}) == 1
+    assert chosen(np.r_[train, train], primary={"n": 27}) == {"n": 27}
+
+
+def test_a_cell_measures_the_same_alone_as_in_a_grid_and_declaring_more_deflates_it():
+    world = worlds.market_of(worlds.trending(np.random.default_rng(1), 2, 1500))
+
+    def on_dev(lengths, trials):
+        spec = worlds.spec_for(
+            world, signal="close > mean(close, n)", grid={"n": lengths}, trials=trials
+        )
+        return metrics(Backtest(spec, world, 1).open_run(), "DEV", {"n": 40})
+
+    alone, among = on_dev([40], 1), on_dev(list(range(2, 200)), 1000)
+    assert alone["effect"] == pytest.approx(among["effect"])
+    assert among["deflated_sharpe"].value < alone["deflated_sharpe"].value
+
+
+def test_deflated_sharpe_gives_bailey_and_lopez_de_prados_example():
+    terms = {"periods": 250, "returns": 1250, "skew": -3, "kurtosis": 10, "trials": 100}
+    assert round(statistics.deflated_sharpe(2.5, variance_of_trials=0.5, **terms), 4) == 0.9004
+
+
+@np.errstate(all="ignore")
+def estimates(net, benchmark, seed=1):
+    sample = Sample(Bootstrap(len(net), 252, [seed]), net, benchmark)
+    return {name: (v[0], e is not None and e[0]) for name, (v, e) in sample.estimates().items()}
 
 
 def test_the_effect_is_the_sharpe_of_what_a_regression_leaves():
     rng = np.random.default_rng(3)
-    market = rng.normal(0.001, 0.01, 1000)
-    net = 0.6 * market + rng.normal(0.0003, 0.005, 1000)
-    hedged = net - np.polyfit(market, net, 1)[0] * market
-    assert statistics.effect(net, market, 252) == pytest.approx(
+    benchmark = rng.normal(0.001, 0.01, 1000)
+    net = 0.6 * benchmark + rng.normal(0.0003, 0.005, 1000)
+    hedged = net - np.polyfit(benchmark, net, 1)[0] * benchmark
+    assert estimates(net, benchmark)["effect"][0] == pytest.approx(
         hedged.mean() / hedged.std() * 252**0.5
     )
-    assert statistics.effect(market, market, 252) is None
+    assert np.isnan(estimates(benchmark, benchmark)["effect"][0])
 
 
 def test_the_standard_error_agrees_with_archs_bootstrap():
     from arch.bootstrap import CircularBlockBootstrap
 
-    net = markets.closes(momentum=0.3).pct_change().dropna().to_numpy()
-    market = markets.closes(seed=4).pct_change().dropna().to_numpy()
-    theirs = CircularBlockBootstrap(statistics.block_length(len(net)), net, market, seed=1).apply(
-        lambda n, m: statistics.effect(n, m, 252), 2000
+    rng = np.random.default_rng(4)
+    net, benchmark = (
+        np.convolve(rng.normal(0, 0.01, 8002), [1, 0.5, 0.3], "valid"),
+        rng.normal(0, 0.01, 8000),
     )
-    ours = statistics.estimates(net, market, 0 * net, 252, [1])["effect"]
-    assert ours.standard_error == pytest.approx(theirs.std(), rel=0.07)
+    theirs = CircularBlockBootstrap(statistics.block_length(8000), net, seed=1).apply(
+        lambda drawn: drawn.mean() / drawn.std() * 252**0.5, 1000
+    )
+    error = estimates(net, benchmark)["sharpe"][1]
+    assert error == pytest.approx(theirs.std(), rel=0.1) and error > 1.3 * (252 / 8000) ** 0.5
 
 
 def test_a_handful_of_lucky_trades_is_not_confirmed():
-    rng, confirmed = np.random.default_rng(5), 0
+    rng = np.random.default_rng(5)
     for trial in range(400):
-        market, held = rng.normal(0, 0.01, 600), np.zeros(600)
+        benchmark, held = rng.normal(0, 0.01, 600), np.zeros(600)
         held[rng.choice(600, 4, replace=False)] = 1
-        effect = statistics.estimates(held * market, market, held, 252, [trial])["effect"]
-        confirmed += effect.value > 3 * effect.standard_error
-    assert confirmed == 0
+        effect, error = estimates(held * benchmark, benchmark, trial)["effect"]
+        assert effect < 3 * error
 
 
 def test_drawdown_counts_from_the_starting_equity():
-    net = np.array([-0.5, 0.1, 0.2, -0.1] * 2)
-    found = statistics.estimates(net, net[::-1], 0 * net, 252, [1])["max_drawdown"].value
-    assert found == pytest.approx(1 - 0.5 * 1.1 * 1.2 * 0.9 * 0.5)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "__import__('os').system('true') > close",
-        "close.real > 1",
-        "close[1] > 1",
-        "lag(close, 0) > 1",
-        "lag(close, 1.5) > 1",
-        "mean(close, close) > 1",
-        "close ** 9 > 1",
-        "1 < close < 2",
-        "close",
-        "2 > 1",
-        "close > 1e999",
-        "close >",
-        "(" * 140 + "close" + ")" * 140,
-        "close > 1" + " + 1" * 100,
-        "-" * 280 + "close > 1",
-    ],
-)
-def test_anything_off_the_allow_list_is_refused(text):
-    with pytest.raises(formula.BadFormula):
-        formula.parse(text, {})
-
-
-def terms(confirmatory=True, passes=(), fails=()):
-    return Terms(confirmatory, 0.5, list(passes), list(fails))
-
-
-def measured(effect, error=0.3):
-    return {"effect": Estimate(effect, error), "max_drawdown": Estimate(0.4, None)}
-
-
-@pytest.mark.parametrize(
-    ("registered", "split", "effect", "cause"),
-    [
-        (terms(), "SEALED", 0.91, "CLEARED_BAR"),
-        (terms(), "SEALED", 0.89, "UNDERPOWERED"),
-        (terms(), "SEALED", 0.0, "BELOW_MINIMUM"),
-        (terms(), "DEV", 0.0, "BELOW_MINIMUM"),
-        (terms(), "DEV", 0.01, "UNDERPOWERED"),
-        (terms(confirmatory=False), "DEV", 9, "EXPLORATORY"),
-        (terms(confirmatory=False), "DEV", -1, "BELOW_MINIMUM"),
-        (terms(passes=["effect > 2"]), "SEALED", 1.5, "MISSED_CRITERION"),
-        (terms(passes=["sharpe > 0"]), "SEALED", 1.5, "MISSED_CRITERION"),
-        (terms(fails=["max_drawdown > 0.3"]), "SEALED", 1.5, "FAIL_CRITERION"),
-    ],
-)
-def test_the_verdict_rule(registered, split, effect, cause):
-    assert (
-        judge(registered, split, measured(effect), 3 if split == "SEALED" else None).cause == cause
+    assert statistics.drawdown(np.array([-0.5, 0.1, 0.2, -0.1] * 2)) == pytest.approx(
+        1 - 0.5 * 1.1 * 1.2 * 0.9 * 0.5
     )
-
-
-def test_a_sealed_query_is_earned_by_reaching_the_minimum():
-    assert earns_sealed_query(terms(), measured(0.5))
-    assert not earns_sealed_query(terms(), measured(0.49))
-    assert not earns_sealed_query(terms(confirmatory=False), measured(2))
-    assert not earns_sealed_query(terms(fails=["max_drawdown > 0.3"]), measured(2))
-
-
-def test_the_bar_rises_after_twenty_queries_and_the_rest_add_under_one_percent():
-    assert confirming_bar(1) == confirming_bar(20) == 3 < confirming_bar(21) < confirming_bar(22)
-    assert math.fsum(NormalDist().cdf(-confirming_bar(n)) for n in range(21, 50_000)) < 0.01
+    assert statistics.drawdown(np.array([-0.2, 0.1])) == pytest.approx(0.2)

@@ -7,16 +7,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from apps.core.jobs import work
 from apps.core.reads import inbox
 from apps.research import importer
+from apps.research.actions.data import confirm_upload, discard_upload, reread_upload
 from apps.research.models import Dataset, PriceUpload
 from apps.research.prices import Unreadable
 from tests.support import markets
-from tests.support.cast import judged, prices, who
+from tests.support.cast import fresh, judged, prices, waiting, who
 
 
 def upload(client, content, **more):
     file = SimpleUploadedFile("mine.csv", content)
     assert (
-        client.post("/do/upload_prices/", {"desk": "DSK-0001", "file": file, **more}).status_code
+        client.post("/do/upload_prices/", {"desk": "DSK-0001", "files": file, **more}).status_code
         == 302
     )
     work(wait=False)
@@ -24,9 +25,9 @@ def upload(client, content, **more):
 
 
 def test_the_first_import_splits_forty_twenty_forty(db):
-    covered = Dataset.objects.get(name="noise").coverage["NOISE"]
-    assert covered["bars"] == {"TRAIN": 600, "DEV": 300, "SEALED": 600}
-    assert 260 < covered["periods_per_year"] < 262
+    calendar = Dataset.objects.get(name="noise").calendar
+    assert [calendar[split] for split in ("TRAIN", "DEV", "SEALED")] == [600, 300, 600]
+    assert 260 < calendar["periods_per_year"] < 262
 
 
 def test_the_same_file_again_adds_nothing(db):
@@ -52,20 +53,22 @@ def test_renaming_rescaling_or_extending_prices_does_not_unseal_them(db, sql):
 def test_a_short_file_fixes_no_window_and_opens_no_bars(db):
     short = prices("short", markets.closes(100, seed=7))
     assert (short.window, short.open_bars) == (None, None)
-    assert prices("short", markets.closes(1000, seed=7)).coverage["SHORT"]["bars"]["SEALED"] == 400
+    assert prices("short", markets.closes(1000, seed=7)).calendar["SEALED"] == 400
 
 
 def test_an_upload_is_read_by_the_worker(browse):
     done = upload(browse("board"), markets.csv(markets.closes(seed=7)))
     assert (done.status, done.dataset.name, done.dataset.rows) == ("IMPORTED", "mine", 1500)
-    assert done.file.sealed
+    assert done.files.get().content.sealed
 
 
 def test_an_unreadable_upload_says_why_and_can_be_sent_again(browse):
     client, content = browse("board"), b"date,close\n04/03/2024,1\n"
     assert "cannot be told apart" in client.get(upload(client, content).get_absolute_url()).text
     assert len(inbox.Inbox(who("board"))) == 1
-    assert upload(client, content, dates="DAY_FIRST").dataset.first.month == 3
+    again = reread_upload(who("board"), upload=PriceUpload.objects.get(), dates="DAY_FIRST")
+    work(wait=False)
+    assert fresh(again).dataset.first.month == 3
     assert len(inbox.Inbox(who("board"))) == 0
 
 
@@ -119,9 +122,62 @@ def test_a_gap_can_be_filled_and_a_whole_history_readjusted(db):
     closes = markets.closes(seed=12)
     prices("gappy", closes.drop(closes.index[400:450]))
     assert prices("gappy", closes[400:450]).rows == 1500
-    assert "1,500" in prices("gappy", closes * 0.99).warnings[0]
+    assert "1,500" in prices("gappy", closes * 0.99).warnings[-1]
 
 
 def test_an_upload_that_breaks_the_importer_does_not_wait_for_ever(browse, monkeypatch):
-    monkeypatch.setattr(importer, "read_files", lambda *_: 1 / 0)
-    assert "ZeroDivisionError" in upload(browse("board"), b"anything").problem
+    monkeypatch.setattr(importer, "plan_import", lambda *_: 1 / 0)
+    assert "ZeroDivisionError" in upload(browse("board"), b"date,close\n2024-03-14,1").problem
+
+
+def test_a_preview_stores_nothing_and_shows_no_sealed_price(browse):
+    client, closes = browse("board"), markets.closes(seed=7)
+    previewed = upload(client, markets.csv(closes), preview="on")
+    assert previewed.status == "PREVIEWED" and not Dataset.objects.filter(name="mine").exists()
+    page = client.get(previewed.get_absolute_url()).text
+    assert "will be sealed for good" in page and str(closes.iloc[0]) in page
+    assert str(closes.iloc[-1]) not in page + json.dumps(previewed.preview)
+    assert waiting("board") == [(previewed.ref, "confirm_upload")]
+    confirm_upload(who("board"), upload=previewed)
+    work(wait=False)
+    assert (
+        fresh(previewed).dataset.window.sealed_start.date().isoformat()
+        == previewed.preview["cuts"]["sealed_start"]
+    )
+
+
+def test_only_its_sender_answers_a_preview_and_nothing_unconfirmed_is_imported(browse, sql):
+    previewed = upload(browse("board"), markets.csv(markets.closes(seed=7)), preview="on")
+    with sql.refused("intel", "answer_priceupload"):
+        sql.update(previewed, confirmed=True)
+    with sql.refused("board", "upload_says_how_it_ended"):
+        sql.update(previewed, status="QUEUED")
+        sql.become("importer")
+        sql.update(previewed, status="IMPORTED", dataset_id=Dataset.objects.first())
+    assert discard_upload(who("board"), upload=previewed).status == "DISCARDED"
+
+
+def test_an_agent_sends_a_folder_and_then_its_new_bars(api):
+    intel, both = api("intel"), {name: markets.closes(900, seed=ord(name)) for name in "ab"}
+
+    def send(bars):
+        files = [{"name": f"{n}.csv", "text": each[bars].to_csv()} for n, each in both.items()]
+        sent = intel.act("upload_prices", desk="EQUITIES", name="pair", files=files)
+        work(wait=False)
+        return intel.record(intel.record(sent["ref"])["dataset"])
+
+    first, second = send(slice(800)), send(slice(790, None))
+    assert (list(first["coverage"]), second["version"], second["rows"]) == (["A", "B"], 2, 1800)
+    assert (second["window"], second["calendar"]["FORWARD"]) == (first["window"], 100)
+
+
+def test_a_dataset_does_not_tell_what_happens_in_its_sealed_window(db):
+    table = pd.DataFrame({name: markets.closes(seed=ord(name)) for name in "abc"})
+    table.loc["2015-01-05":, "a"] /= 2
+    table.loc["2014-06-02":, "b"] = table.loc["2011-06-01":, "c"] = None
+    dataset = prices("three", table)
+    assert dataset.delisted == ["C"]
+    assert dataset.coverage["A"] == dataset.coverage["B"]
+    assert "2015" not in str(dataset.warnings) and "told to the importer alone: 1" in str(
+        dataset.warnings
+    )

@@ -1,6 +1,8 @@
 import gzip
+import io
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from apps.research.prices import Unreadable, bars
@@ -133,3 +135,53 @@ def test_a_wide_file_keeps_a_symbol_that_is_spelled_like_a_heading(symbol):
         "AAA",
         symbol.upper(),
     ]
+
+
+FRAME = pd.DataFrame(
+    {"Close": [1234.5, 1240.25], "Volume": [5, None]},
+    pd.to_datetime(["2024-03-12", "2024-03-13"]).rename("Date"),
+)
+
+
+def saved(write):
+    file = io.BytesIO()
+    write(file)
+    return file.getvalue()
+
+
+def workbook(**sheets):
+    def write(file):
+        with pd.ExcelWriter(file) as book:
+            for name, sheet in sheets.items():
+                sheet.to_excel(book, sheet_name=name, startrow=2, startcol=1)
+
+    return saved(write)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: saved(FRAME.to_parquet),
+        lambda: saved(FRAME.reset_index().to_parquet),
+        lambda: saved(FRAME.rename_axis(None).tz_localize("UTC").to_parquet),
+        lambda: saved(
+            pd.concat({"A": FRAME}, axis=1, names=["Ticker", "Price"]).swaplevel(axis=1).to_parquet
+        ),
+        lambda: pd.concat({"A": FRAME}, axis=1, names=["Ticker", "Price"]).to_csv(),
+        lambda: workbook(prices=FRAME),
+        lambda: workbook(about=pd.DataFrame({"Note": ["From a vendor"]}), prices=FRAME),
+        lambda: workbook(prices=FRAME.set_axis(pd.Index([20240312, 20240313], name="Date"))),
+    ],
+)
+def test_workbooks_parquet_and_grouped_tickers_give_the_clean_files_result(make):
+    test_every_shape_gives_the_clean_files_result(make())
+
+
+def test_each_sheet_with_prices_is_a_symbol():
+    assert read(workbook(gold=FRAME, oil=FRAME * 2)).summary()["symbols"] == ["GOLD", "OIL"]
+
+
+@pytest.mark.parametrize("make", [lambda: workbook(prices=FRAME), lambda: saved(FRAME.to_parquet)])
+def test_a_binary_file_cut_short_is_refused(make):
+    with pytest.raises(Unreadable, match=r"whole|cut short"):
+        read(make()[:-200])

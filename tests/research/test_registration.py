@@ -74,7 +74,9 @@ def test_only_the_registrar_writes_one_and_only_on_true_terms(sql):
     easier = [{"cost_bps": 0}, {"minimum_effect": 0.01}, {"periods_per_year": 9999}, later]
     for cheaper in [*easier, {"data_fingerprint": "0" * 64}]:
         with sql.refused("registrar", "spec_states_the_real_terms"):
-            sql.copy(registration, spec={**registration.spec, **cheaper})
+            sql.copy(registration, spec={**registration.spec, "trials": 4, **cheaper})
+    with sql.refused("registrar", "trials_count_the_family"):
+        sql.copy(registration)
 
 
 def test_a_second_design_is_exploratory_whatever_it_asks_for(db):
@@ -129,7 +131,7 @@ def test_not_even_the_engine_edits_adds_to_or_repeats_a_run(sql):
     run = judged().runs.get()
     with sql.refused("engine", "result_is_immutable"):
         sql.update(run.results.first(), value=3.0)
-    with sql.refused("engine", "written_with_its_run"):
+    with sql.refused("engine", "result_is_in_the_runs_report"):
         sql.copy(run.results.first())
     with sql.refused("engine", "answered_once"):
         sql.copy(run)
@@ -217,11 +219,15 @@ def test_descendants_stay_in_their_family(db):
         ({"signal": "high > close"}, "no high series"),
         ({"signal": "close > mean(close, 590)"}, "10 usable bars in TRAIN"),
         ({"signal": "close > mean(close, n)"}, "“n” is neither"),
-        ({"grid": "n = 1, 2"}, "no parameter “n”"),
+        ({"grid": "n = 1, 2"}, "has a parameter “n”"),
+        ({"signal": "rank(close)"}, "only one symbol"),
+        ({"filter": "close"}, "true or false"),
+        ({"signal": None}, "Give a signal"),
+        ({"signal": "men(close, 5) > 1"}, "Did you mean mean?"),
         ({"grid": "n: 1"}, "Write it like this"),
         ({"signal": "close > lag(close, n)", "grid": "n=1,2", "primary": "n=3"}, "one of the grid"),
         ({"fail_criteria": ["max_drawdown > 20"]}, "write 0.2 for 20%"),
-        ({"symbol": "OTHER"}, "symbols: NOISE"),
+        ({"symbols": ["OTHER"]}, "symbols: NOISE"),
         ({"fail_criteria": ["luck < 1"]}, "Write a criterion like"),
     ],
 )

@@ -18,7 +18,9 @@ from apps.org.actions.desks import DEFAULT_LIMITS, propose_desk
 from apps.org.actions.meetings import convene_meeting
 from apps.org.models import Desk
 from apps.research.actions.designs import submit_design
+from apps.research.actions.findings import write_finding
 from apps.research.actions.hypotheses import propose_hypothesis
+from apps.research.actions.review import raise_objection
 from apps.research.importer import import_prices
 from apps.research.prices.reader import Hints, read_files
 from company.actions import set_up_company
@@ -84,6 +86,15 @@ def judged(hypothesis=None, **changes):
     registration = registered(hypothesis, **changes)
     work(wait=False)
     return type(registration).objects.get(pk=registration.pk)
+
+
+def finding(hypothesis, by="quant", **changes):
+    words = {"statement": "It is so", "interpretation": "As measured", **changes}
+    return write_finding(who(by), hypothesis=hypothesis, **words)
+
+
+def objection(target, defect, by="critic", **changes):
+    return raise_objection(who(by), target=target, type=defect, statement="I doubt it", **changes)
 
 
 def fresh(row):

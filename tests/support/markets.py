@@ -15,3 +15,10 @@ def closes(bars=1500, seed=1, momentum=0.0):
 
 def csv(series):
     return series.to_csv().encode()
+
+
+def table(returns):
+    """Closes in a column for each row of returns."""
+    closes = 100 * np.cumprod(1 + np.atleast_2d(returns), axis=1).T
+    days = pd.bdate_range("2010-01-04", periods=len(closes), name="date")
+    return pd.DataFrame(closes, days).add_prefix("S").round(4)

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from apps.core import keys
+from apps.core.charters import SOFTWARE
 from apps.core.models import Credential, Principal
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Invalid
@@ -28,7 +30,7 @@ def _public_only(written: str) -> str:
     return written
 
 
-Holder = Annotated[Principal, Menu(kind__in=("AGENT", "HUMAN"))]
+Holder = Annotated[Principal, Menu(~Q(username__in=SOFTWARE))]
 Days = Annotated[Count, Field(ge=1, le=365, title="Days until it expires")]
 PublicKey = Annotated[
     Prose,
@@ -50,7 +52,7 @@ def connection_snippets(token: str) -> dict[str, str]:
 
 
 def _may_hold_one(_: Principal, holder: Principal) -> bool:
-    return holder.kind != Principal.Kind.SOFTWARE
+    return holder.username not in SOFTWARE
 
 
 class IssueToken(Input):
@@ -61,10 +63,10 @@ class IssueToken(Input):
 @action("Issue a token", needs="core.Credential:add", on="principal", offered=_may_hold_one)
 def issue_token(actor: Principal, data: IssueToken) -> Outcome:
     """Make a bearer token for the API. It is shown only now."""
-    return _new_token(data.principal, timedelta(days=data.days))
+    return new_token(data.principal, timedelta(days=data.days))
 
 
-def _new_token(holder: Principal, lifetime: timedelta) -> Outcome:
+def new_token(holder: Principal, lifetime: timedelta) -> Outcome:
     token = f"mc_{secrets.token_urlsafe(32)}"
     credential = holder.credentials.create(
         kind=Credential.Kind.TOKEN,
@@ -116,4 +118,4 @@ def rotate_credential(actor: Principal, data: RotateCredential) -> Outcome | Cre
         return _new_key(old.principal, data.public_key)
     if old.expires_at is None:
         raise Invalid({"public_key": "A key is replaced by a key. Give the new public one."})
-    return _new_token(old.principal, old.expires_at - old.created_at)
+    return new_token(old.principal, old.expires_at - old.created_at)

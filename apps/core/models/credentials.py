@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from apps.core.charters import SOFTWARE
 from apps.core.database.rules import UPDATE, Rule, check, unique
 from apps.core.models.base import Entity
 from apps.core.models.fields import Digest, choices
@@ -84,9 +85,11 @@ class Credential(Entity):
         triggers = [
             Rule(
                 "software_has_no_credential",
-                require="mc_kind(NEW.principal_id) <> 'SOFTWARE'",
+                require=f"SELECT username NOT IN {tuple(SOFTWARE)} FROM core_principal "
+                "WHERE id = NEW.principal_id",
                 code="WRONG_KIND",
-                message="Credentials are for agents and people. Nobody can act as the software.",
+                message="Credentials are for agents, people and outside engines. "
+                "Nobody can act as the built-in software.",
             )
         ]
 

@@ -35,7 +35,7 @@ def list_page(request: Any, slug: str) -> HttpResponseBase:
     if wanted == "json":
         counts = {"count": page.paginator.count, "pages": page.paginator.num_pages}
         return JsonResponse({**counts, "records": exports.as_dicts(page.object_list)})  # type: ignore[arg-type]
-    shown = {"q", *listing.column_names}
+    shown = {"q", *listing.column_names, *listing.always_shown}
     context = {
         "listing": listing,
         "form": filters.form,

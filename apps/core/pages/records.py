@@ -52,7 +52,9 @@ def record_page(request: Any, ref: str) -> HttpResponse:
         "record": record,
         "entity": entity,
         "listing": listing,
-        "statuses": [cell(entity, f) for f in listing.facts if _is_status(f)],
+        "statuses": [
+            cell(entity, f) for f in listing.facts if _is_status(f) and getattr(entity, f.name)
+        ],
         "facts": list(_facts(listing, entity)),
         "actions": offered_on(entity, request.user),
         "panels": render_panels(request, entity),

@@ -25,6 +25,9 @@ STATUS_FIELDS = {
     "verdict",
     "stance",
     "label",
+    "review",
+    "assessment",
+    "polarity",
 }
 NO_DATA = mark_safe('<span class="none">no data</span>')
 BRIEF_LENGTH = 140

@@ -44,6 +44,8 @@ class Listing:
     absorbs: tuple[str, ...]
     # Besides the choices and links, which every list filters by.
     more_filters: dict[str, django_filters.Filter]
+    # Those of them that the list shows even when they are not in use.
+    always_shown: tuple[str, ...]
     # Called as `(reader, filters)` before a list, and as `(reader, entity)` when one is read.
     before_list: Callable[[Principal, Any], None] | None
     when_read: Callable[[Principal, Any], None] | None
@@ -134,6 +136,7 @@ def listing(
     featured: str = "",
     absorbs: str = "",
     filters: dict[str, django_filters.Filter] | None = None,
+    always_shown: str = "",
     before_list: Callable[[Principal, Any], None] | None = None,
     when_read: Callable[[Principal, Any], None] | None = None,
 ) -> Listing:
@@ -147,6 +150,7 @@ def listing(
         own_place,
         absorbed,
         filters or {},
+        tuple(always_shown.split()),
         before_list,
         when_read,
     )

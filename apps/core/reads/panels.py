@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -10,13 +10,14 @@ from django.template.loader import render_to_string
 from apps.core.models import Entity
 
 Panel = Callable[[Any, Any], dict[str, Any] | None]
+AnyPanel = TypeVar("AnyPanel", bound=Panel)
 _panels: dict[type[Entity], list[tuple[str, Panel]]] = defaultdict(list)
 
 
-def panel(model: type[Entity], template: str) -> Callable[[Panel], Panel]:
+def panel(model: type[Entity], template: str) -> Callable[[AnyPanel], AnyPanel]:
     """Register `function(request, entity)`. It returns the context, or None to show nothing."""
 
-    def register(function: Panel) -> Panel:
+    def register(function: AnyPanel) -> AnyPanel:
         _panels[model].append((template, function))
         return function
 

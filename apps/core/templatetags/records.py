@@ -24,6 +24,16 @@ def listed(rows: Any) -> SafeString:
 
 
 @register.filter
+def inline(value: Any) -> SafeString:
+    """Like `plain`, but short enough for the middle of a sentence."""
+    if isinstance(value, dict):
+        value = [f"{name}={each:g}" for name, each in value.items()]
+    return cells.plain(
+        f"{len(value):,} of them" if isinstance(value, list) and len(value) > 8 else value
+    )
+
+
+@register.filter
 def percent(share: float) -> str:
     return f"{cells.number(share * 100, 0)}%"
 

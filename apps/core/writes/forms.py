@@ -1,12 +1,14 @@
 """Turn an action's input into a Django form. The form shapes the values; the input judges them."""
 
 from collections.abc import Callable
+from datetime import date
 from decimal import Decimal
 from enum import Enum
-from types import NoneType, UnionType
+from types import GenericAlias, NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from django import forms
+from django.db.models import Q
 from django.utils.text import capfirst
 from pydantic import AwareDatetime, TypeAdapter
 from pydantic.fields import FieldInfo
@@ -21,8 +23,8 @@ from apps.core.writes.inputs import LONGEST_LINE, File, Input
 class Menu:
     """Marks a record input whose menu should offer only some of the visible records."""
 
-    def __init__(self, **lookups: Any) -> None:
-        self.lookups = lookups
+    def __init__(self, *conditions: Q, **lookups: Any) -> None:
+        self.condition = Q(*conditions, **lookups)
 
 
 class Options:
@@ -68,6 +70,17 @@ class Upload(forms.FileField):
         return {"name": file.name, "content": file.read()} if file else None
 
 
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class Uploads(Upload):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        return [Upload.clean(self, each) for each in data] if data else super().clean(None)
+
+
 def _text(schema: Any, /, **options: Any) -> forms.Field:
     if schema.get("format") == "password":
         return forms.CharField(widget=forms.PasswordInput, strip=False, **options)
@@ -89,6 +102,8 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
     # Typed as text, which the input's own validator reads.
     dict: lambda _, **options: forms.CharField(**options),
     File: lambda _, **options: Upload(**options),
+    list[File]: lambda _, **options: Uploads(**options),
+    date: lambda _, **options: forms.DateField(widget=forms.DateInput({"type": "date"}), **options),
 }
 
 
@@ -106,6 +121,9 @@ class ActionForm(forms.Form):
         }
         for name, url in shape.while_typing.items():
             self.fields[name].widget = Watched({"url": url})
+        for name, value in shape.form_defaults.items():
+            self.fields[name].initial = value
+        self.preview = shape.previewed_at
         self.folded = shape.folded.split()
 
     @property
@@ -148,7 +166,7 @@ def _field(name: str, info: FieldInfo, actor: Principal, menu: Menu | None) -> f
         return _record(item, menu or marks.get(Menu, Menu()), many, actor, options)
     schema = TypeAdapter(info.rebuild_annotation()).json_schema() if kind is str else {}
     schema = schema.get("anyOf", [schema])[0]
-    return FIELDS[list[str] if many else get_origin(kind) or kind](schema, **options)
+    return FIELDS[GenericAlias(list, item) if many else get_origin(kind) or kind](schema, **options)
 
 
 def _unwrap(annotation: Any) -> tuple[Any, list[Any]]:
@@ -175,7 +193,7 @@ def _record(
     model: Any, menu: Menu, many: bool, actor: Principal, options: dict[str, Any]
 ) -> forms.Field:
     if model.known_as:
-        rows = model.visible_to(actor).filter(**menu.lookups).distinct().order_by("id")
+        rows = model.visible_to(actor).filter(menu.condition).distinct().order_by("id")
         return _choice([(row.ref, str(row)) for row in rows], many, options)
     kind = "" if model is Record else model._meta.label_lower
     return forms.Field(

@@ -2,7 +2,7 @@
 
 import binascii
 from base64 import b64decode
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar
 
@@ -33,6 +33,10 @@ class Input(BaseModel):
     folded: ClassVar[str] = ""
     # For an input, the address of a fragment to show under it while it is typed.
     while_typing: ClassVar[dict[str, str]] = {}
+    # The address of a fragment that says what the whole form would do, as it is filled in.
+    previewed_at: ClassVar[str] = ""
+    # Where a person's best default is not a program's.
+    form_defaults: ClassVar[dict[str, Any]] = {}
 
     @classmethod
     def menus(cls, subject: Any) -> dict[str, Any]:
@@ -95,6 +99,7 @@ Count = Annotated[int, Field(strict=True, ge=0, le=10**9)]
 Dollars = Annotated[Decimal, Field(ge=0, lt=10**9), AfterValidator(lambda sum: round(sum, 4))]
 Tokens = Annotated[int, Field(strict=True, ge=0, le=10**15)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
+Day = Annotated[date, Field(gt=date(1800, 1, 1), lt=date(2200, 1, 1))]
 Flag = Annotated[bool, Field(strict=True)]
 
 

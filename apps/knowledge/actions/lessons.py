@@ -11,6 +11,8 @@ from apps.org.models import Agent, Department
 SUBJECTS = ("org.department", "org.desk", "org.role", "org.team")
 TEACHERS = (
     "research.hypothesis",
+    "research.finding",
+    "research.objection",
     "org.decision",
     "missions.mission",
     "missions.task",

@@ -14,6 +14,7 @@ NODES = (
     "knowledge.lesson",
     "knowledge.corpustrial",
     "org.decision",
+    "research.finding",
     "research.hypothesis",
 )
 

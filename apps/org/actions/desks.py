@@ -8,6 +8,7 @@ from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Count, Input, Line, Number, Prose
 from apps.org.actions.changes import PROPOSE, MetricName, Proposal, propose
+from apps.org.actions.inputs import Engine
 from apps.org.models import Desk, DeskPlan, DeskStaff, OrgChange
 
 DEFAULT_LIMITS = {"max_gross_exposure": 1.0, "max_drawdown": 0.2}
@@ -29,6 +30,12 @@ class Plan(AboutDesk):
     """As a multiple of equity."""
     max_drawdown: Annotated[Number | None, Field(gt=0, le=1, title="Drawdown limit")] = None
     """As a share of peak equity: 0.2 is 20%."""
+    capital: Annotated[Number | None, Field(gt=0, le=1e13)] = None
+    """In the prices' currency. With it, backtests cut each position to what its volume allows."""
+    max_participation: Annotated[Number, Field(gt=0, le=1, title="Limit on participation")] = 0.1
+    """The largest position, as a share of the value that an asset trades in a bar."""
+    engine: Engine | None = None
+    """What runs this desk's designs. The built-in engine, if left blank."""
     liquidity_model: Line | None = None
     constraints: Prose | None = None
     dormant_after_days: Annotated[Count, Field(ge=1, le=3650, title="Idle days until dormant")] = 90
@@ -53,9 +60,11 @@ def propose_desk(actor: Principal, data: ProposeDesk) -> OrgChange:
     """Ask the board to open a desk. It opens once approved and ready: it needs data, an
     engine, staff and risk limits."""
     change = propose("OPEN_DESK", f"Open the {data.desk} desk", data, desk=data.desk)
-    terms = data.model_dump(include=Plan.model_fields.keys() - {"desk", "staff"}, exclude_none=True)
+    terms = data.model_dump(
+        include=Plan.model_fields.keys() - {"desk", "staff", "engine"}, exclude_none=True
+    )
     plan = DeskPlan.objects.create(
-        change=change, desk=data.desk, engine=software("engine"), **terms
+        change=change, desk=data.desk, engine=data.engine or software("engine"), **terms
     )
     DeskStaff.objects.bulk_create(DeskStaff(plan=plan, member=m) for m in dict.fromkeys(data.staff))
     return change

@@ -11,6 +11,7 @@ from apps.core.writes.inputs import Dollars, Input, Line, Tokens
 AT_WORK = Menu(kind__in=("AGENT", "HUMAN"), is_active=True)
 Colleague = Annotated[Principal, AT_WORK]
 Colleagues = Annotated[list[Principal], AT_WORK, Field(max_length=100)]
+Engine = Annotated[Principal, Menu(groups__name="software:Engine", is_active=True)]
 Records = Annotated[list[Record], Field(max_length=50)]
 Claims = Annotated[list[Line], Field(max_length=20)]
 

@@ -131,6 +131,10 @@ class Desk(Entity):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def closes_at_weekends(self) -> bool:
+        return self.code not in (self.Code.CRYPTO, self.Code.MEMECOIN)
+
     def waits_for(self) -> str:
         if self.status != self.Status.OPENING or not self.plan:
             return ""
@@ -146,6 +150,8 @@ class DeskPlan(Entity):
     cost_bps = models.FloatField("cost per trade, bps")
     max_gross_exposure = models.FloatField("gross exposure limit", null=True)
     max_drawdown = models.FloatField("drawdown limit", null=True)
+    capital = models.FloatField("capital in backtests", null=True)
+    max_participation = models.FloatField("limit on participation", default=0.1)
     liquidity_model = models.TextField(blank=True)
     constraints = Markdown(blank=True)
     dormant_after_days = models.PositiveIntegerField("idle days until dormant", default=90)
@@ -157,6 +163,11 @@ class DeskPlan(Entity):
         verbose_name = "desk plan"
         constraints = [
             check("trading_has_a_cost", Q(cost_bps__gt=0), "Trading must cost something."),
+            check(
+                "liquidity_is_in_range",
+                Q(capital__gt=0, max_participation__gt=0, max_participation__lte=1),
+                "Capital is above zero, and participation is a share above zero.",
+            ),
             check(
                 "limits_are_in_range",
                 Q(max_gross_exposure__gt=0, max_drawdown__gt=0, max_drawdown__lte=1),
@@ -181,6 +192,12 @@ class DeskPlan(Entity):
         tests = [RawSQL(need.sql, [], models.BooleanField()) for need in NEEDS]
         met = DeskPlan.objects.values_list(*tests).get(pk=self.pk)
         return sorted(zip(NEEDS, map(bool, met), strict=True), key=lambda pair: pair[0].name)
+
+    def show_max_participation(self) -> str:
+        return f"{self.max_participation * 100:g}% of a bar's traded value"
+
+    def show_capital(self) -> str:
+        return f"{self.capital:,.0f}"
 
     def show_max_gross_exposure(self) -> str:
         return f"{self.max_gross_exposure:g}× equity"

@@ -1,3 +1,3 @@
-from apps.research.actions import data, designs, hypotheses, runs
+from apps.research.actions import data, designs, engines, findings, hypotheses, review, runs
 
-__all__ = ["data", "designs", "hypotheses", "runs"]
+__all__ = ["data", "designs", "engines", "findings", "hypotheses", "review", "runs"]

@@ -1,93 +1,83 @@
 """An author submits a design; the Registrar locks it and queues its run in the same breath."""
 
-import hashlib
 from typing import Annotated, Any, Literal
 
-import rfc8785
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import Field
 
 from apps.core.acting import acting_as
-from apps.core.jobs import defer
 from apps.core.models import Principal
-from apps.core.refusals import Invalid
+from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
-from apps.core.writes.inputs import Count, Input, Line, Number, Prose
+from apps.core.writes.inputs import Count, Flag, Input, Line, Prose
+from apps.org.actions.inputs import Engine
 from apps.org.readiness import wake
-from apps.research.engine import formula
-from apps.research.engine.verdict import CRITERION, METRICS
-from apps.research.models import Dataset, Experiment, Hypothesis, Registration
-
-FEWEST_BARS = 50
-
-
-def _typed_grid(text: Any) -> Any:
-    """People type `fast = 10, 20; slow = 100`."""
-    if not isinstance(text, str):
-        return text
-    clauses = [clause.partition("=") for clause in text.split(";") if clause.strip()]
-    try:
-        grid = {name.strip(): [*map(float, values.split(","))] for name, _, values in clauses}
-    except ValueError:
-        raise ValueError("Write it like this: fast = 10, 20; slow = 100, 200") from None
-    if len(grid) < len(clauses):
-        raise ValueError("Name each parameter once")
-    return grid
+from apps.research import preflight, screening
+from apps.research.actions.inputs import Criteria, Delay, Grid, OneCell, Symbols
+from apps.research.engine.spec import FORMULAS, Spec
+from apps.research.models import Dataset, Hypothesis, Registration
+from apps.research.models.hypotheses import UNTESTED
+from apps.research.preflight import Preflight
+from apps.research.registrar import register
 
 
-def _typed_cell(text: Any) -> Any:
-    if not isinstance(text, str):
-        return text
-    return {name: values[0] for name, values in _typed_grid(text.replace(",", ";")).items()}
+class Trading(Input):
+    """How formulas become positions."""
 
-
-def _criterion(text: str) -> str:
-    if match := CRITERION.fullmatch(text.lower()):
-        metric, _, bound = match.groups()
-        if metric == "max_drawdown" and not 0 < float(bound) < 1:
-            raise ValueError("A drawdown is a share between 0 and 1: write 0.2 for 20%")
-        return " ".join(match.groups())
-    raise ValueError(f"Write a criterion like max_drawdown > 0.5, on one of: {', '.join(METRICS)}")
-
-
-Parameter = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]{0,29}$")]
-Value = Annotated[Number, Field(ge=-1e15, le=1e15)]
-Criteria = Annotated[list[Annotated[Line, AfterValidator(_criterion)]], Field(max_length=10)]
-
-
-class SubmitDesign(Input):
-    hypothesis: Hypothesis
-    dataset: Dataset
-    symbol: Line | None = None
-    """Needed only if the dataset holds several."""
-    signal: Line
-    """When to be long, such as mean(close, fast) > mean(close, slow). It may use open, high, low,
-    close and volume, with mean, std, highest, lowest and lag, each as f(x, n)."""
     otherwise: Literal["FLAT", "SHORT"] = "FLAT"
-    """What to hold while the signal is false."""
-    grid: Annotated[
-        dict[Parameter, list[Value]],
-        BeforeValidator(_typed_grid, dict[str, list[float]] | str),
-        Field(max_length=10),
-    ] = {}
+    """What to hold where the signal is false, or the score is below the average."""
+    grid: Grid = {}
     """The values to try for each parameter, such as: fast = 10, 20; slow = 100, 200"""
-    primary: Annotated[
-        dict[Parameter, Value],
-        BeforeValidator(_typed_cell, dict[str, float] | str),
-        Field(title="Primary cell"),
-    ] = {}
+    symbols: Symbols = []
+    """Which of the dataset's symbols to trade. All of them, if left blank."""
+    primary: Annotated[OneCell, Field(title="Primary cell")] = {}
     """The cell to be judged, such as: fast = 10, slow = 200. If none, the best on TRAIN."""
-    kind: Registration.Kind = Registration.Kind.CONFIRMATORY
-    """Only a hypothesis's first design can be confirmatory."""
+    fully_invested: Flag = False
+    """Spread all equity over what is held. Otherwise each symbol has an equal share, held or not."""
+    rebalance_every: Annotated[Count, Field(ge=1, le=1000)] = 1
+    """In bars. Between rebalances nothing is traded."""
     declared_cells: Count | None = None
     """How many variations you have considered in all. At least the size of the grid."""
+
+
+class Formulas(Input):
+    hypothesis: Hypothesis
+    dataset: Dataset
+    signal: Line | None = None
+    """A condition to be long on, such as mean(close, fast) > mean(close, slow), or a score, such as
+    rank(change(close, n)). It may use open, high, low, close, volume, weekday, day and month, with
+    mean, sum, std, highest, lowest, ema, lag, change, zscore and rsi as f(x, n), rank(x), top(x, k)
+    and more."""
+
+
+class SubmitDesign(Trading, Formulas):
+    filter: Line | None = None
+    """A condition without which a symbol is not held, such as: close > 5"""
+    entry: Line | None = None
+    """A condition that opens a position, such as: close >= highest(close, 55)"""
+    exit: Line | None = None
+    """A condition that closes it, such as: close <= lowest(close, 20)"""
+    sizing: Line | None = None
+    """Multiplies each position, such as: 0.01 / std(change(close, 1), 20)"""
+    delay: Delay = 0
+    """Bars between a signal and its trade. At 0 it trades at the close that gave the signal."""
+    kind: Literal["CONFIRMATORY", "EXPLORATORY"] = "CONFIRMATORY"
+    """Only a hypothesis's first design can be confirmatory."""
     pass_criteria: Criteria = []
     """Extra conditions for confirming, such as: turnover < 20"""
     fail_criteria: Criteria = []
     """Conditions that refute it outright, such as: max_drawdown > 0.5"""
     analysis_plan: Prose | None = None
+    engine: Engine | None = None
+    """The desk's, if left blank."""
+    instructions: Prose | None = None
+    """For an outside engine. Without a signal as well, the design is exploratory."""
 
-    folded = "primary kind declared_cells pass_criteria fail_criteria analysis_plan"
+    folded = (
+        "symbols primary fully_invested rebalance_every declared_cells filter entry exit sizing "
+        "delay kind pass_criteria fail_criteria analysis_plan engine instructions"
+    )
+    previewed_at = "/preflight/"
 
     @classmethod
     def menus(cls, hypothesis: Hypothesis) -> dict[str, Menu]:
@@ -98,107 +88,87 @@ class SubmitDesign(Input):
         latest = hypothesis.desk.datasets.order_by("id").last()
         return {"dataset": latest and latest.ref}
 
+    @property
+    def runner(self) -> Principal:
+        assert self.hypothesis.desk.plan, "A hypothesis's desk has been open."
+        return self.engine or self.hypothesis.desk.plan.engine
+
+
+def checked(data: SubmitDesign) -> Preflight:
+    hypothesis, dataset, desk = data.hypothesis, data.dataset, data.hypothesis.desk
+    if dataset.desk_id != desk.pk:
+        raise Invalid({"dataset": f"Choose a dataset of the {desk} desk."})
+    authored = {*FORMULAS, *Trading.model_fields, "delay", "instructions"} - {
+        "symbols",
+        "declared_cells",
+    }
+    spec = Spec(
+        **data.model_dump(include=authored, exclude_none=True),
+        **preflight.on_dataset(dataset, data.symbols, desk),
+        **preflight.on_desk(desk),
+        minimum_effect=hypothesis.minimum_effect,
+    )
+    is_built_in = data.runner.username == "engine"
+    if spec.instructions and is_built_in:
+        raise Invalid(
+            {"instructions": "The built-in engine follows formulas only. Choose another."}
+        )
+    if not (spec.has_formula or spec.instructions):
+        raise Invalid({"signal": "Give a signal, such as close > mean(close, 50), or an entry."})
+    usable = preflight.check(spec, dataset)
+    can_confirm = spec.has_formula and not hypothesis.registrations.exists()
+    kind = data.kind if can_confirm else "EXPLORATORY"
+    return Preflight(
+        hypothesis, dataset, spec, kind, data.declared_cells or len(spec.cells), usable
+    )
+
+
+def foresee(data: SubmitDesign) -> dict[str, Any]:
+    """What submitting this would lock, with nothing written."""
+    hypothesis, flight = data.hypothesis, checked(data)
+    joins = hypothesis.state == "DRAFT" and hypothesis.family_id == hypothesis.pk
+    twin = screening.look(hypothesis, flight.spec, data.dataset)[1] if joins else None
+    flight = flight.with_trials(hypothesis.family_id, *([twin.family_id] if twin else []))
+    return {**flight.summary(), "near_duplicate_of": twin and twin.ref}
+
 
 @action(
     "Submit a design",
     needs="research.Hypothesis:design",
     on="hypothesis",
-    offered=lambda _, hypothesis: hypothesis.state != Hypothesis.State.SHELVED,
+    offered=lambda _, hypothesis: hypothesis.state not in UNTESTED,
 )
 def submit_design(actor: Principal, data: SubmitDesign) -> Hypothesis:
     """Fix how your hypothesis will be tested. The Registrar locks the design for good and
     queues its run; the verdict follows from the results."""
-    hypothesis = data.hypothesis.lock()
-    spec = _preflight(data)
+    lock_design(actor, data.hypothesis.lock(), checked(data), data.runner, **_promises(data))
+    return data.hypothesis
+
+
+def _promises(data: SubmitDesign) -> dict[str, Any]:
+    return data.model_dump(
+        include={"analysis_plan", "pass_criteria", "fail_criteria"}, exclude_none=True
+    )
+
+
+def lock_design(
+    author: Principal, hypothesis: Hypothesis, flight: Preflight, engine: Principal, **terms: Any
+) -> Registration:
+    if hypothesis.project and hypothesis.project.status == "BUDGET_EXHAUSTED":
+        message = f"{hypothesis.project.ref} has spent its budget. Propose a child outside it."
+        raise Refused("BUDGET_EXHAUSTED", "spent_project_tests_nothing", message)
     wake(hypothesis.desk)
-    with acting_as("registrar"):
-        registration = Registration.objects.create(
-            hypothesis=hypothesis,
-            author=actor,
-            kind=data.kind,
-            dataset=data.dataset,
-            spec=spec,
-            analysis_plan=data.analysis_plan or "",
-            # Derived from the spec, so nobody can shop for a lucky seed.
-            seed_root=int(hashlib.sha256(rfc8785.dumps(spec)).hexdigest()[:12], 16),
-            declared_cells=data.declared_cells or len(formula.cells(data.grid)),
-            pass_criteria=data.pass_criteria,
-            fail_criteria=data.fail_criteria,
-        )
-    with acting_as("runtime"):
-        advance(registration, "DRAFT", "SCREENED", "REGISTERED", "DESIGNED")
-        queue_experiment(registration)
-    return hypothesis
-
-
-def advance(registration: Registration, *path: str) -> None:
-    """Move the hypothesis along this path, if it stands at its start. Later designs move nothing."""
-    hypothesis = registration.hypothesis
-    if registration.attempt == 1 and hypothesis.lock().state == path[0]:
-        for state in path[1:]:
-            hypothesis.update(state=state)
-
-
-def queue_experiment(registration: Registration) -> Experiment:
-    plan = registration.hypothesis.desk.plan
-    assert plan, "An active desk has a plan."
-    experiment = Experiment.objects.create(registration=registration, engine_id=plan.engine_id)
-    defer("run_experiment", experiment=experiment.pk)
-    return experiment
-
-
-def _preflight(data: SubmitDesign) -> dict[str, Any]:
-    """Check formula and coverage without looking at a price, and return the spec to lock."""
-    dataset, desk = data.dataset, data.hypothesis.desk
-    if dataset.desk_id != desk.pk or desk.plan is None:
-        raise Invalid({"dataset": f"Choose a dataset of the {desk} desk."})
-    if dataset.window is None:
-        raise Invalid({"dataset": "It has too few bars to be split. Import a longer history."})
-    symbol = _symbol(dataset, data.symbol)
-    covered = dataset.coverage[symbol]
-    signals = _signals(data)
-    if missing := signals[0].series - set(covered["series"]):
-        raise Invalid({"signal": f"{symbol} has no {' or '.join(sorted(missing))} series."})
-    if day := covered["not_positive_on"]:
-        raise Invalid(
-            {"symbol": f"{symbol} closed at or below zero on {day}; no return spans that."}
-        )
-    warm_up = 1 + max(signal.warm_up for signal in signals)
-    for split, bars in covered["bars"].items():
-        usable = max(bars - warm_up, 0) if split == "TRAIN" else bars
-        if usable < FEWEST_BARS:
-            problem = (
-                f"{symbol} has {usable} usable bars in {split}, and each split needs {FEWEST_BARS}"
-            )
-            raise Invalid({"dataset": f"{problem}. Use shorter windows or a longer history."})
-    cuts = ("dev_start", "sealed_start", "sealed_end")
-    return {
-        **data.model_dump(include={"signal", "otherwise", "grid", "primary"}),
-        "symbol": symbol,
-        "benchmark": f"Holding {symbol}",
-        "cost_bps": desk.plan.cost_bps,
-        "periods_per_year": covered["periods_per_year"],
-        "minimum_effect": data.hypothesis.minimum_effect,
-        "data_fingerprint": dataset.fingerprint,
-        "window": {name: getattr(dataset.window, name).isoformat() for name in cuts},
-    }
-
-
-def _symbol(dataset: Dataset, wanted: str | None) -> str:
-    symbols = sorted(dataset.coverage)
-    symbol = wanted.upper() if wanted else symbols[0] if len(symbols) == 1 else ""
-    if symbol not in symbols:
-        raise Invalid({"symbol": f"Name one of this dataset's symbols: {', '.join(symbols[:30])}."})
-    return symbol
-
-
-def _signals(data: SubmitDesign) -> list[formula.Node]:
-    field = "grid"
-    try:
-        cells = formula.cells(data.grid)
-        if data.primary and data.primary not in cells:
-            raise Invalid({"primary": "The primary cell must be one of the grid's cells."})
-        field = "signal"
-        return [formula.parse(data.signal, cell) for cell in cells]
-    except formula.BadFormula as error:
-        raise Invalid({field: str(error)}) from error
+    if hypothesis.state == Hypothesis.State.DRAFT:
+        with acting_as("runtime"):
+            screening.screen(hypothesis, flight.spec, flight.dataset)
+    flight = flight.with_trials(hypothesis.family.lock().pk)
+    return register(
+        flight.spec,
+        engine,
+        hypothesis=hypothesis,
+        author=author,
+        kind=flight.kind,
+        dataset=flight.dataset,
+        declared_cells=flight.declared_cells,
+        **terms,
+    )

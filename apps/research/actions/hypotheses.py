@@ -3,11 +3,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from apps.core.acting import acting_as
-from apps.core.models import Principal
+from apps.core.models import Citation, Principal
+from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
 from apps.core.writes.grants import grant
-from apps.core.writes.inputs import Input, Line, Number, Prose
+from apps.core.writes.inputs import Flag, Input, Line, Number, Prose
 from apps.missions.models import Project
 from apps.org.models import Desk
 from apps.org.readiness import wake
@@ -28,8 +29,14 @@ class ProposeHypothesis(Input):
     parent: Hypothesis | None = None
     """The hypothesis that this one grew from, if any."""
     derivation: Hypothesis.Derivation = Hypothesis.Derivation.ROOT
+    merges: Annotated[list[Hypothesis], Field(max_length=10)] = []
+    """For a merge: the others that it grew from, besides its parent."""
+    replaces_parent: Annotated[Flag, Field(title="It replaces its parent")] = False
+    """If that is an untested draft of your own, which then ends as revised."""
+    expected_variability: Annotated[Number | None, Field(gt=0, le=100)] = None
+    """The standard error that you expect of the DEV effect, if the preflight's is too hopeful."""
 
-    folded = "project parent derivation"
+    folded = "project parent derivation merges replaces_parent expected_variability"
     while_typing = {"claim": "/prior-art/"}
 
 
@@ -42,9 +49,20 @@ class ProposeHypothesis(Input):
 def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
     """State a claim on an active desk, after looking at its prior art. It stays a draft until
     you submit a design for it."""
+    if bool(data.merges) != (data.derivation == Hypothesis.Derivation.MERGE):
+        raise Invalid(
+            {"merges": "A merge, and nothing else, names other hypotheses besides its parent."}
+        )
+    if data.replaces_parent and not (data.parent and revise_claim.is_offered(actor, data.parent)):
+        raise Invalid({"replaces_parent": "Only an untested draft of your own can be replaced."})
     wake(data.desk)
-    hypothesis = Hypothesis.objects.create(**dict(data))
+    facts = {name: value for name, value in data if name not in ("merges", "replaces_parent")}
+    hypothesis = Hypothesis.objects.create(**facts)
     grant("author", actor, hypothesis)
+    Citation.add(hypothesis, data.merges, "merges")
+    if data.parent and data.replaces_parent:
+        with acting_as("runtime"):
+            data.parent.update(state=Hypothesis.State.REVISED)
     return hypothesis
 
 

@@ -1,4 +1,7 @@
-"""Backtests and verdicts as plain calculations. `formula` and `verdict` need no NumPy."""
+"""Backtests and judgements as plain calculations.
+
+The web process imports `formula`, `spec`, `verdict`, `defects` and `confidence`, which need no NumPy.
+"""
 
 # Recorded with every run. Raise it when a change can alter a result.
-VERSION = "1"
+VERSION = "2"

@@ -1,20 +1,36 @@
 """The verdict: a function of the locked terms and the measured results, and of nothing else."""
 
+import math
 import operator
 import re
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from apps.research.engine.formula import Cell
+from apps.research.engine.spec import Spec
 
 METRICS = {
     "effect": "Effect",
     "sharpe": "Sharpe",
+    "deflated_sharpe": "Deflated Sharpe",
     "annual_return": "Annual return",
     "volatility": "Volatility",
     "max_drawdown": "Deepest drawdown",
     "turnover": "Annual turnover",
+    "capacity": "Capacity",
     "benchmark_sharpe": "Benchmark's Sharpe",
+    "benchmark_return": "Benchmark's annual return",
+    "benchmark_volatility": "Benchmark's volatility",
+    "benchmark_drawdown": "Benchmark's deepest drawdown",
+    "degradation": "Fall in the effect",
+    "correlation": "Correlation with the original",
 }
+# What every run of a design measures, and so what its criteria may name.
+CRITERIA_METRICS = [
+    name for name in METRICS if name not in ("capacity", "degradation", "correlation")
+]
+FEWEST_BARS = 50
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 CRITERION = re.compile(rf"({'|'.join(METRICS)})\s*({'|'.join(COMPARISONS)})\s*(-?\d*\.?\d+)")
 # One-sided 95%, which makes each result's interval a 90% one.
@@ -45,24 +61,35 @@ class Judgement(NamedTuple):
     reason: str
 
 
+def judged_cell(spec: Spec, results: list[dict[str, Any]]) -> Cell:
+    """The declared primary one, or else the best on TRAIN."""
+    trained = [r for r in results if (r["split"], r["metric"]) == ("TRAIN", "effect")]
+    best = max(trained, key=lambda result: result["value"], default={"cell": spec.cells[0]})
+    return spec.primary or best["cell"]
+
+
 def confirming_bar(query_number: int) -> float:
     """How many standard errors the sealed effect must exceed on a window's nth query."""
     later = query_number - QUERIES_AT_THAT_BAR
     if later <= 0:
         return CONFIRMING_ERRORS
-    # These shares sum to 1, and the first already asks for a little more than 3 errors.
-    share = 7 / ((later + 6) * (later + 7))
-    return -NormalDist().inv_cdf(LATER_QUERIES_ERROR * share)
+    # These shares sum to 1. Past 3, a normal tail is below its density divided by 3, which gives
+    # a bar that the database can compute as well.
+    error = LATER_QUERIES_ERROR * 7 / ((later + 6) * (later + 7))
+    return math.sqrt(-2 * math.log(error * CONFIRMING_ERRORS * math.sqrt(2 * math.pi)))
 
 
-def detectable_effect(sealed_years: float) -> float:
-    """The true effect that clears the usual bar four times in five."""
-    return (CONFIRMING_ERRORS + NormalDist().inv_cdf(0.8)) / sealed_years**0.5
+def power(
+    effect: float, minimum: float, dev_error: float, sealed_error: float, bar: float
+) -> float:
+    """The chance that a true effect of this size earns its sealed query and then clears the bar."""
+    normal = NormalDist()
+    return normal.cdf((effect - minimum) / dev_error) * normal.cdf(effect / sealed_error - bar)
 
 
 def earns_sealed_query(terms: Terms, dev: Metrics) -> bool:
-    reaches = dev["effect"].value >= terms.minimum_effect
-    return terms.confirmatory and reaches and not _met(terms.fail_criteria, dev)
+    reaches = "effect" in dev and dev["effect"].value >= terms.minimum_effect
+    return terms.confirmatory and reaches and not criteria_met(terms.fail_criteria, dev)
 
 
 def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) -> Judgement:
@@ -70,14 +97,14 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
     effect, error = metrics["effect"].value, metrics["effect"].standard_error or 0.0
     top, minimum = effect + REFUTING_ERRORS * error, terms.minimum_effect
     seen = f"On {split} the effect is {effect:.2f} (standard error {error:.2f})"
-    if failed := _met(terms.fail_criteria, metrics):
+    if failed := criteria_met(terms.fail_criteria, metrics):
         return Judgement(
             "REFUTED",
             "FAIL_CRITERION",
             f"{seen}. It met the registered fail criterion {failed[0]}.",
         )
     cleared = bar is not None and effect > bar * error > 0
-    missed = [each for each in terms.pass_criteria if not _met([each], metrics)]
+    missed = [each for each in terms.pass_criteria if not criteria_met([each], metrics)]
     if cleared and not missed:
         return Judgement(
             "CONFIRMED", "CLEARED_BAR", f"{seen}, more than {bar:.2f} standard errors above zero."
@@ -113,7 +140,7 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
     )
 
 
-def _met(criteria: list[str], metrics: Metrics) -> list[str]:
+def criteria_met(criteria: list[str], metrics: Metrics) -> list[str]:
     def holds(metric: str, sign: str, bound: str) -> bool:
         return metric in metrics and COMPARISONS[sign](metrics[metric].value, float(bound))
 

@@ -1,8 +1,8 @@
 from django.db import models
 from django.db.models import F, Q
 
-from apps.core.database.rules import Derive, Lifecycle, Rule, check, lock_row, unique
-from apps.core.models import Artifact, Entity
+from apps.core.database.rules import Derive, Lifecycle, Rule, check, lock_row, unique, written_with
+from apps.core.models import Artifact, Entity, Part
 from apps.core.models.fields import Digest, choices
 from apps.org.models import Desk
 from apps.org.models.desks import active_desk_needs
@@ -59,6 +59,7 @@ class Dataset(Entity):
     open_bars = models.ForeignKey(
         Artifact, models.PROTECT, null=True, related_name="+", verbose_name="TRAIN and DEV bars"
     )
+    calendar = models.JSONField()
     coverage = models.JSONField()
     warnings = models.JSONField(default=list)
 
@@ -95,22 +96,31 @@ class Dataset(Entity):
     def __str__(self) -> str:
         return self.name if self.version == 1 else f"{self.name}, version {self.version}"
 
+    @property
+    def delisted(self) -> list[str]:
+        """The symbols that stopped trading before the sealed window."""
+        return sorted(symbol for symbol, own in self.coverage.items() if own["delisted"])
+
+    def latest_version(self) -> "Dataset":
+        return Dataset.objects.filter(desk=self.desk_id, name=self.name).latest("version")
+
 
 class PriceUpload(Entity):
-    """A file sent from a form, which a worker reads."""
+    """Files sent from a form or by API, which a worker reads."""
 
-    Status = choices("Status", "QUEUED IMPORTED UNREADABLE")
+    Status = choices("Status", "QUEUED PREVIEWED IMPORTED UNREADABLE DISCARDED")
     Dates = choices("Dates", "DAY_FIRST MONTH_FIRST")
     Decimal = choices("Decimal", "POINT COMMA")
 
     desk = models.ForeignKey(Desk, models.PROTECT, related_name="+")
     name = models.TextField("dataset name")
-    file = models.ForeignKey(Artifact, models.PROTECT, related_name="+")
-    file_name = models.TextField()
     symbol = models.TextField(blank=True)
     dates = models.TextField(choices=Dates, blank=True)
     decimal = models.TextField("decimal mark", choices=Decimal, blank=True)
+    confirmed = models.BooleanField()
     status = models.TextField(choices=Status, default=Status.QUEUED)
+    preview = models.JSONField(null=True)
+    warnings = models.JSONField(default=list)
     dataset = models.ForeignKey(Dataset, models.PROTECT, null=True, related_name="+")
     problem = models.TextField(blank=True)
 
@@ -123,13 +133,33 @@ class PriceUpload(Entity):
         constraints = [
             check(
                 "upload_says_how_it_ended",
-                Q(status="QUEUED", dataset=None, problem="")
-                | Q(status="IMPORTED", dataset__isnull=False, problem="")
+                Q(status__in=("QUEUED", "PREVIEWED", "DISCARDED"), dataset=None, problem="")
+                | Q(status="IMPORTED", confirmed=True, dataset__isnull=False, problem="")
                 | Q(status="UNREADABLE", dataset=None, problem__gt=""),
-                "An upload ends with its dataset or its problem.",
+                "An upload ends with its problem or, once confirmed, with its dataset.",
             )
         ]
-        triggers = [Lifecycle("status", "QUEUED", {"QUEUED": "IMPORTED UNREADABLE"})]
+        triggers = [
+            Lifecycle(
+                "status",
+                "QUEUED",
+                {"QUEUED": "PREVIEWED IMPORTED UNREADABLE", "PREVIEWED": "QUEUED DISCARDED"},
+            )
+        ]
 
     def waits_for(self) -> str:
+        if self.status == self.Status.PREVIEWED:
+            return f"{self.created_by} to import or discard it"
         return "a worker to read it" if self.status == self.Status.QUEUED else ""
+
+
+class UploadedFile(Part):
+    upload = models.ForeignKey(PriceUpload, models.PROTECT, related_name="files")
+    name = models.TextField()
+    content = models.ForeignKey(Artifact, models.PROTECT, related_name="+")
+
+    part_of = "upload"
+
+    class Meta:
+        verbose_name = "file"
+        triggers = [written_with("upload", "research_priceupload")]

@@ -19,11 +19,15 @@ from apps.org.models import Desk
 
 ENDINGS = "CONFIRMED REFUTED INCONCLUSIVE"
 UNDER_WAY = ("SCREENED", "REGISTERED", "DESIGNED", "RUNNING", "ANALYZED")
-DEAD = ("REFUTED", "INCONCLUSIVE", "SHELVED")
+UNTESTED = ("SHELVED", "REVISED", "ABANDONED_BUDGET")
+DEAD = ("REFUTED", "INCONCLUSIVE", *UNTESTED)
+FROM_FAILURE = ("FOLLOW_UP_FROM_FAILURE", "REFUTATION_RESPONSE")
 
 
 class Hypothesis(Entity):
-    State = choices("State", f"DRAFT {' '.join(UNDER_WAY)} {ENDINGS} SHELVED")
+    State = choices("State", f"DRAFT {' '.join(UNDER_WAY)} {ENDINGS} {' '.join(UNTESTED)}")
+    # The verdict shows at once, and review goes on beside it.
+    Review = choices("Review", "UNREVIEWED CHALLENGED REPLICATED REVIEWED")
     Derivation = choices(
         "Derivation",
         "ROOT SPECIALISATION GENERALISATION REFUTATION_RESPONSE MERGE ABLATION "
@@ -35,10 +39,12 @@ class Hypothesis(Entity):
     claim = models.TextField()
     rationale = Markdown()
     minimum_effect = models.FloatField(default=0.5)
+    expected_variability = models.FloatField(null=True)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     derivation = models.TextField(choices=Derivation, default=Derivation.ROOT)
     family = models.ForeignKey("self", models.PROTECT, db_default=0, related_name="+")
     state = models.TextField(choices=State, default=State.DRAFT)
+    review = models.TextField(choices=Review, blank=True)
     verdict = models.OneToOneField("Verdict", models.PROTECT, null=True, related_name="+")
     shelved_reason = Markdown("shelved because", blank=True)
 
@@ -70,12 +76,13 @@ class Hypothesis(Entity):
                 "state",
                 "DRAFT",
                 {
-                    "DRAFT": "SCREENED SHELVED",
+                    "DRAFT": f"SCREENED {' '.join(UNTESTED)}",
                     "SCREENED": "REGISTERED",
                     "REGISTERED": "DESIGNED",
                     "DESIGNED": "RUNNING",
                     "RUNNING": "ANALYZED",
                     "ANALYZED": ENDINGS,
+                    "CONFIRMED": "INCONCLUSIVE",
                 },
             ),
             Rule(
@@ -88,20 +95,63 @@ class Hypothesis(Entity):
             Rule(
                 "registered_claim_is_fixed",
                 on=UPDATE,
-                only_if="NEW.claim <> OLD.claim OR NEW.state = 'SHELVED'",
+                only_if=f"NEW.claim <> OLD.claim OR NEW.state IN {UNTESTED}",
                 require="NOT EXISTS (SELECT FROM research_registration WHERE hypothesis_id = NEW.id)",
                 code="ALREADY_REGISTERED",
                 message="A registered claim stands. Propose a child hypothesis instead.",
             ),
             Rule(
+                "failure_is_followed_up",
+                only_if=f"NEW.derivation IN {FROM_FAILURE}",
+                require=f"""SELECT state = 'REFUTED'
+                        OR state IN {DEAD} AND NEW.derivation = 'FOLLOW_UP_FROM_FAILURE'
+                    FROM research_hypothesis WHERE id = NEW.parent_id""",
+                code="WRONG_STATE",
+                message="A follow-up's parent is in the graveyard, and a response's is refuted. "
+                "Choose another derivation.",
+            ),
+            Rule(
+                "family_only_joins_an_older_one",
+                on=UPDATE,
+                only_if="NEW.family_id <> OLD.family_id",
+                require="""EXISTS (SELECT FROM research_screening s
+                    JOIN research_hypothesis twin ON twin.id = s.duplicate_of_id
+                    WHERE s.hypothesis_id = OLD.family_id AND twin.family_id = NEW.family_id)""",
+                code="WRONG_FAMILY",
+                message="A family changes only when screening finds that its root is a near-duplicate.",
+            ),
+            Rule(
+                "untested_ending_has_its_cause",
+                on=UPDATE,
+                only_if="NEW.state <> OLD.state AND NEW.state IN ('REVISED', 'ABANDONED_BUDGET')",
+                require="""CASE NEW.state WHEN 'REVISED' THEN EXISTS (SELECT FROM research_hypothesis
+                        WHERE parent_id = NEW.id AND created_by_id = NEW.created_by_id)
+                    ELSE (SELECT status = 'BUDGET_EXHAUSTED' FROM missions_project
+                        WHERE id = NEW.project_id) END""",
+                code="WRONG_STATE",
+                message="A draft is revised by its own author's child of it, "
+                "and abandoned when its project's budget is spent.",
+            ),
+            Rule(
+                "review_follows_the_record",
+                on=INSERT | UPDATE,
+                only_if="NEW.review IS DISTINCT FROM coalesce(OLD.review, '')",
+                require="NEW.verdict_id IS NOT NULL AND NEW.review = mc_review(NEW.id)",
+                code="NOT_AS_REVIEWED",
+                message="A review's stage follows from the objections, replications and critiques.",
+            ),
+            Rule(
                 "state_follows_the_work",
                 on=UPDATE,
-                only_if="NEW.state IN ('REGISTERED', 'ANALYZED')",
-                require="""EXISTS (SELECT FROM research_registration r
-                    WHERE r.hypothesis_id = NEW.id AND (NEW.state = 'REGISTERED'
-                        OR EXISTS (SELECT FROM research_run WHERE registration_id = r.id)))""",
+                only_if="NEW.state IN ('SCREENED', 'REGISTERED', 'ANALYZED')",
+                require="""CASE NEW.state
+                    WHEN 'SCREENED' THEN EXISTS (SELECT FROM research_screening WHERE hypothesis_id = NEW.id)
+                    ELSE EXISTS (SELECT FROM research_registration r
+                        WHERE r.hypothesis_id = NEW.id AND (NEW.state = 'REGISTERED'
+                            OR EXISTS (SELECT FROM research_run WHERE registration_id = r.id))) END""",
                 code="NOT_REGISTERED",
-                message="A hypothesis is registered by a locked design, and analysed after a run.",
+                message="A hypothesis is screened against prior art, registered by a locked design, "
+                "and analysed after a run.",
             ),
             Rule(
                 "state_follows_the_first_verdict",
@@ -109,6 +159,7 @@ class Hypothesis(Entity):
                 only_if="NEW.verdict_id IS NOT NULL "
                 "OR NEW.state IN ('CONFIRMED', 'REFUTED', 'INCONCLUSIVE')",
                 require="""SELECT v.outcome = NEW.state AND r.attempt = 1
+                        AND v.id = (SELECT max(id) FROM research_verdict WHERE registration_id = r.id)
                     FROM research_verdict v JOIN research_registration r ON r.id = v.registration_id
                     WHERE v.id = NEW.verdict_id AND r.hypothesis_id = NEW.id""",
                 code="NO_SUCH_VERDICT",
@@ -119,8 +170,36 @@ class Hypothesis(Entity):
     def waits_for(self) -> str:
         if self.state == self.State.DRAFT:
             return f"{grantees('author', self).first()} to submit a design"
-        latest = self.registrations.order_by("id").last()
-        return latest.waits_for() if latest else ""
+        under_way = (
+            self.registrations.filter(experiments__progress__isnull=False).order_by("id").first()
+        )
+        return under_way.waits_for() if under_way else ""
+
+
+class Screening(Entity):
+    """What the company had tried already when a hypothesis was first registered."""
+
+    Novelty = choices("Novelty", "NOVEL RELATED NEAR_DUPLICATE")
+
+    hypothesis = models.OneToOneField(Hypothesis, models.PROTECT, related_name="screening")
+    novelty = models.TextField(choices=Novelty)
+    duplicate_of = models.ForeignKey(Hypothesis, models.PROTECT, null=True, related_name="+")
+
+    found_sql = "false"
+    prefix = "SCR"
+    title_sql = (
+        "'Screening of ' || (SELECT ref FROM research_hypothesis h WHERE h.id = hypothesis_id)"
+    )
+
+    class Meta:
+        constraints = [
+            check(
+                "duplicate_names_its_twin",
+                Q(novelty="NEAR_DUPLICATE", duplicate_of__isnull=False)
+                | ~Q(novelty="NEAR_DUPLICATE") & Q(duplicate_of=None),
+                "A near-duplicate names the hypothesis that it repeats.",
+            )
+        ]
 
 
 class Forecast(Entity):
@@ -150,6 +229,11 @@ class Forecast(Entity):
                 message="This hypothesis has been run. A forecast counts only before any run.",
             )
         ]
+
+    def brier_score(self) -> float | None:
+        """Against the verdict that stands now, so a demotion rescores it."""
+        came_true = self.hypothesis.state == Hypothesis.State.CONFIRMED
+        return round((self.probability - came_true) ** 2, 6) if self.hypothesis.verdict_id else None
 
     def show_probability(self) -> str:
         return f"{self.probability:.0%}"

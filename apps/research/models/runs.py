@@ -1,28 +1,30 @@
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Q
 
-from apps.core.database.rules import Derive, Rule, check, lock_row, unique, written_with
+from apps.core.charters import SOFTWARE
+from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, lock_row, unique
 from apps.core.models import Artifact, Entity, Principal
 from apps.core.models.fields import Digest, choices
-from apps.core.reads.cells import number
-from apps.research.engine.verdict import METRICS, REFUTING_ERRORS, Estimate, Metrics
-from apps.research.models.data import Window
+from apps.research.engine import formula
+from apps.research.engine.verdict import Estimate, Metrics
 from apps.research.models.registrations import Registration
 
 Computer = choices("Computer", "ENGINE CUSTODIAN")
-WRITER_IS = """CASE WHEN mc_holds(NEW.created_by_id, 'add_sealedquery')
-    THEN 'CUSTODIAN' ELSE 'ENGINE' END"""
 # Running again would only repeat these.
 FINAL = ("COMPLETED", "SCIENTIFIC_FAILURE")
-MOST_ATTEMPTS = 3
-SHARES = ("annual_return", "volatility", "max_drawdown")
+REGISTERED = "(SELECT {} FROM research_registration r WHERE r.id = NEW.registration_id)"
 
 
 class Experiment(Entity):
-    """A registration handed to an engine."""
+    """A registration handed to an engine, with all that the engine may see."""
 
     registration = models.ForeignKey(Registration, models.PROTECT, related_name="experiments")
     engine = models.ForeignKey(Principal, models.PROTECT, related_name="+")
+    spec = models.JSONField(db_default={})
+    seed = models.PositiveBigIntegerField(db_default=0)
+    bars = models.ForeignKey(
+        Artifact, models.PROTECT, db_default=0, related_name="+", verbose_name="TRAIN and DEV bars"
+    )
 
     found_sql = "false"
     prefix = "EXP"
@@ -32,31 +34,74 @@ class Experiment(Entity):
 
     class Meta:
         triggers = [
+            Derive(
+                "terms",
+                spec=REGISTERED.format("spec"),
+                seed=REGISTERED.format("seed_root"),
+                bars_id=REGISTERED.format(
+                    "(SELECT open_bars_id FROM research_dataset WHERE id = r.dataset_id)"
+                ),
+            ),
+            Rule(
+                "experiment_goes_to_an_engine",
+                require="NEW.engine_id IN (SELECT mc_members('software:Engine'))",
+                code="WRONG_KIND",
+                message="An experiment goes to an active engine.",
+            ),
             Rule(
                 "only_a_failure_is_retried",
                 first=lock_row("research_registration", "NEW.registration_id"),
-                require=f"""NOT EXISTS (SELECT FROM research_experiment e
-                    WHERE e.registration_id = NEW.registration_id AND (SELECT count(*)
-                        FROM research_run WHERE experiment_id = e.id AND status NOT IN {FINAL}
-                    ) < {MOST_ATTEMPTS})""",
+                require="""NOT EXISTS (SELECT FROM research_experiment
+                    WHERE registration_id = NEW.registration_id AND NOT mc_gave_up(id))""",
                 code="NOT_FAILED",
-                message="An experiment is retried only after its infrastructure has kept failing.",
-            )
+                message="An experiment is tried anew only when its infrastructure has let it down.",
+            ),
         ]
 
     @property
     def gave_up(self) -> bool:
-        return self.runs.exclude(status__in=FINAL).count() >= MOST_ATTEMPTS
+        return Experiment.objects.filter(GAVE_UP, pk=self.pk).exists()
+
+    @property
+    def runner_name(self) -> str:
+        """Whose turn it is. After the engine's run, only the Custodian's can follow."""
+        return "custodian" if self.registration.open_run else self.engine.username
+
+    @property
+    def is_a_workers(self) -> bool:
+        return self.runner_name in SOFTWARE
 
     def waits_for(self) -> str:
-        registration = self.registration
-        if hasattr(registration, "verdict") or registration.experiments.filter(pk__gt=self.pk):
+        progress = Progress.objects.filter(experiment=self).first()
+        if progress is None:
             return ""
-        return "an operator to mend the fault and retry" if self.gave_up else "a worker to run it"
+        if self.gave_up:
+            return "an operator to mend the fault and retry"
+        runner = "a worker" if self.is_a_workers else str(self.engine)
+        if progress.started_at is None:
+            return f"{runner} to run it"
+        done = f": {progress.done:,} of {progress.total:,} done" if progress.total > 1 else ""
+        return f"{runner} to finish it{done}"
+
+    def show_seed(self) -> str:
+        return str(self.seed)
+
+
+GAVE_UP = models.Func("id", function="mc_gave_up", output_field=models.BooleanField())
+
+
+class Progress(models.Model):
+    """Exists while an experiment is unfinished. Whoever runs it holds this as a lease."""
+
+    experiment = models.OneToOneField(Experiment, models.PROTECT, primary_key=True)
+    started_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
 
 
 class Run(Entity):
-    Status = choices("Status", "COMPLETED INFRA_FAILURE SCIENTIFIC_FAILURE")
+    Status = choices("Status", "COMPLETED INFRA_FAILURE SCIENTIFIC_FAILURE TIMEOUT OOM")
 
     experiment = models.ForeignKey(Experiment, models.PROTECT, related_name="runs")
     registration = models.ForeignKey(
@@ -71,6 +116,7 @@ class Run(Entity):
     seed = models.PositiveBigIntegerField()
     started_at = models.DateTimeField("started")
     seconds = models.FloatField()
+    peak_megabytes = models.PositiveIntegerField("peak memory, MB", null=True)
     artifact = models.ForeignKey(Artifact, models.PROTECT, null=True, related_name="runs")
 
     found_sql = "false"
@@ -98,7 +144,8 @@ class Run(Entity):
                 "origin",
                 registration_id="(SELECT registration_id FROM research_experiment "
                 "WHERE id = NEW.experiment_id)",
-                computed_by=WRITER_IS,
+                computed_by="""CASE WHEN mc_holds(NEW.created_by_id, 'add_sealedquery')
+                    THEN 'CUSTODIAN' ELSE 'ENGINE' END""",
             ),
             Rule(
                 "run_follows_a_locked_registration",
@@ -120,6 +167,14 @@ class Run(Entity):
                 message="A run uses the data and seed that were registered.",
             ),
             Rule(
+                "run_is_the_engines_own",
+                only_if="NEW.computed_by = 'ENGINE'",
+                require="SELECT engine_id = NEW.created_by_id FROM research_experiment "
+                "WHERE id = NEW.experiment_id",
+                code="OUT_OF_SCOPE",
+                message="An engine reports only the experiments that were handed to it.",
+            ),
+            Rule(
                 "sealed_run_is_counted",
                 only_if="NEW.computed_by = 'CUSTODIAN'",
                 require="EXISTS (SELECT FROM research_sealedquery "
@@ -127,121 +182,81 @@ class Run(Entity):
                 code="NO_SEALED_QUERY",
                 message="The Custodian counts a sealed query before it runs one.",
             ),
+            Rule(
+                "the_judged_cell_is_not_chosen",
+                only_if="NEW.status = 'COMPLETED'",
+                at_commit=True,
+                require="""SELECT CASE WHEN NEW.computed_by = 'CUSTODIAN' THEN NEW.judged_cell = (
+                        SELECT judged_cell FROM research_run WHERE registration_id = r.id
+                        AND (computed_by, status) = ('ENGINE', 'COMPLETED'))
+                    WHEN spec->'primary' <> '{}' THEN NEW.judged_cell = spec->'primary'
+                    ELSE (SELECT max(value) IS NOT DISTINCT FROM max(value) FILTER (WHERE judged)
+                        FROM research_result WHERE run_id = NEW.id AND (split, metric) = ('TRAIN', 'effect'))
+                    END FROM research_registration r WHERE id = NEW.registration_id""",
+                code="WRONG_CELL",
+                message="The judged cell is the declared primary one, or else the best on TRAIN.",
+            ),
         ]
 
     def metrics(self, split: str) -> Metrics:
-        results = self.results.filter(split=split)
+        """The judged cell's."""
+        results = self.results.filter(split=split, judged=True)
         return {each.metric: Estimate(each.value, each.standard_error) for each in results}
 
     def show_seed(self) -> str:
         return str(self.seed)
 
+    def show_judged_cell(self) -> str:
+        return formula.label(self.judged_cell)
 
-class Result(Entity):
-    Split = models.TextChoices("Split", [(s, (s, s)) for s in ("TRAIN", "DEV", "SEALED")])  # type: ignore[call-overload]
 
-    run = models.ForeignKey(Run, models.PROTECT, related_name="results", db_index=False)
-    split = models.TextField(choices=Split)
-    metric = models.TextField(choices=METRICS)
-    value = models.FloatField()
-    standard_error = models.FloatField(null=True)
-    low = models.GeneratedField(
-        verbose_name="90% interval from",
-        expression=F("value") - REFUTING_ERRORS * F("standard_error"),
-        output_field=models.FloatField(),
-        db_persist=True,
-    )
-    high = models.GeneratedField(
-        verbose_name="to",
-        expression=F("value") + REFUTING_ERRORS * F("standard_error"),
-        output_field=models.FloatField(),
-        db_persist=True,
-    )
-    computed_by = models.TextField(choices=Computer, db_default="ENGINE")
-    artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="+", db_index=False)
+class Reproduction(Entity):
+    """A run done again from its spec, data and seed. Only the new report's hash is kept."""
+
+    Status = choices("Status", "QUEUED MATCHED DIFFERED FAILED")
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="reproductions")
+    status = models.TextField(choices=Status, db_default="QUEUED")
+    hash = Digest("SHA-256 of the new report", null=True)
+    code_version = models.TextField(blank=True)
+    note = models.TextField(blank=True)
 
     found_sql = "false"
-    prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
+    prefix, title_sql = (
+        "RPD",
+        "'Reproduction of ' || (SELECT ref FROM research_run r WHERE r.id = run_id)",
+    )
 
     class Meta:
         constraints = [
-            unique("measured_once", "run split metric", "That run has this result already."),
-            check(
-                "sealed_results_are_the_custodians",
-                Q(split="SEALED", computed_by="CUSTODIAN")
-                | ~Q(split="SEALED") & Q(computed_by="ENGINE"),
-                "The Custodian reports SEALED, and an engine the other splits.",
-            ),
-            check(
-                "effect_has_an_error",
-                Q(standard_error__gte=0, standard_error__isnull=False)
-                | Q(standard_error=None) & ~Q(metric="effect"),
-                "An effect has a standard error, and no standard error is negative.",
-            ),
+            unique(
+                "reproduced_one_at_a_time",
+                "run",
+                "This run is being reproduced already.",
+                condition=Q(status="QUEUED"),
+            )
         ]
-        triggers = [
-            Derive("origin", computed_by=WRITER_IS),
-            written_with("run", "research_run"),
-            Rule(
-                "result_is_in_the_runs_report",
-                require="SELECT artifact_id = NEW.artifact_id FROM research_run WHERE id = NEW.run_id",
-                code="WRONG_ARTIFACT",
-                message="A result cites the report of its own run.",
-            ),
-        ]
-
-    def in_units(self, value: float) -> str:
-        if self.metric in SHARES:
-            return f"{number(value * 100, 1)}%"
-        return f"{number(value, 1)}×" if self.metric == "turnover" else number(value)
-
-    def show_value(self) -> str:
-        return self.in_units(self.value)
-
-    def as_figure(self) -> str:
-        return self.show_value()
-
-    def show_standard_error(self) -> str:
-        return self.in_units(self.standard_error or 0)
-
-    def show_low(self) -> str:
-        return self.in_units(self.low)
-
-    def show_high(self) -> str:
-        return self.in_units(self.high)
-
-
-class SealedQuery(Entity):
-    """One look at a sealed window. It is counted before it is answered."""
-
-    registration = models.OneToOneField(Registration, models.PROTECT, related_name="sealed_query")
-    window = models.ForeignKey(Window, models.PROTECT, db_default=0, related_name="queries")
-    number = models.PositiveIntegerField("query number", db_default=0)
-
-    prefix, title_sql = "QRY", "'Sealed query ' || number"
-
-    class Meta:
-        verbose_name, verbose_name_plural = "sealed query", "sealed queries"
-        constraints = [unique("counted_once", "window number", "That query is counted already.")]
         triggers = [
             Derive(
-                "count",
-                first="""SELECT d.window_id INTO NEW.window_id FROM research_registration r
-                    JOIN research_dataset d ON d.id = r.dataset_id WHERE r.id = NEW.registration_id;"""
-                + lock_row("research_window", "NEW.window_id"),
-                number="(SELECT count(*) + 1 FROM research_sealedquery "
-                "WHERE window_id = NEW.window_id)",
+                "comparison",
+                on=INSERT | UPDATE,
+                status="""CASE WHEN NEW.hash IS NULL
+                    THEN CASE NEW.note WHEN '' THEN 'QUEUED' ELSE 'FAILED' END
+                    WHEN NEW.hash = (SELECT a.hash FROM research_run r
+                        JOIN core_artifact a ON a.id = r.artifact_id WHERE r.id = NEW.run_id)
+                    THEN 'MATCHED' ELSE 'DIFFERED' END""",
             ),
             Rule(
-                "sealed_query_is_earned",
-                require="""EXISTS (SELECT FROM research_registration r
-                    JOIN research_run run ON run.registration_id = r.id AND run.status = 'COMPLETED'
-                    JOIN research_result result ON result.run_id = run.id
-                    WHERE r.id = NEW.registration_id AND r.kind = 'CONFIRMATORY'
-                    AND (result.split, result.metric) = ('DEV', 'effect')
-                    AND result.value >= (r.spec->'minimum_effect')::float8)""",
-                code="QUERY_NOT_EARNED",
-                message="Only a confirmatory design whose DEV effect reaches its minimum "
-                "earns a sealed query.",
+                "run_is_reproduced_by_its_maker",
+                on=INSERT | UPDATE,
+                require="""SELECT r.status = 'COMPLETED' AND p.username IN ('engine', 'custodian')
+                        AND (TG_OP = 'INSERT' AND NEW.status = 'QUEUED' OR p.id = NEW.updated_by_id)
+                    FROM research_run r JOIN core_principal p ON p.id = r.created_by_id
+                    WHERE r.id = NEW.run_id""",
+                code="NOT_REPRODUCIBLE",
+                message="The built-in engine and the Custodian reproduce their own completed runs.",
             ),
         ]
+
+    def waits_for(self) -> str:
+        return "a worker to run it again" if self.status == self.Status.QUEUED else ""

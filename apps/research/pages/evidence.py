@@ -3,15 +3,40 @@
 import json
 from typing import Any
 
+from apps.core.models import Citation, Record
 from apps.core.models.artifacts import ArtifactDamaged
 from apps.core.reads.panels import panel
-from apps.research.engine import formula
-from apps.research.engine.verdict import detectable_effect
-from apps.research.models import Dataset, Hypothesis, Registration, Result, Run
+from apps.research import preflight
+from apps.research.belief import belief_in, objections_against
+from apps.research.engine.confidence import BANDS
+from apps.research.engine.verdict import CONFIRMING_ERRORS, METRICS
+from apps.research.models import Finding, Hypothesis, Registration, Run
+from apps.research.models.findings import INFERRED_FROM
 from apps.research.models.runs import FINAL
-from apps.research.pages.intervals import intervals
+from apps.research.pages import charts
+from apps.research.pages.intervals import Mark, intervals
 
-CELLS_SHOWN = 40
+FAMILY_SHOWN = 60
+
+
+@panel(Finding, "research/belief.html")
+def belief(request: Any, finding: Finding) -> dict[str, Any]:
+    found = belief_in(finding)
+    parents = Citation.objects.filter(
+        source__in=[each.pk for each in found.evidence], role=INFERRED_FROM
+    )
+    refs = list(parents.values_list("source", "cited__ref"))
+    return {
+        "belief": found,
+        "bands": BANDS,
+        "ladder": [(each, [ref for pk, ref in refs if pk == each.pk]) for each in found.evidence],
+        "speculations": finding.evidence.filter(kind="SPECULATION").count(),
+    }
+
+
+@panel(Finding, "research/evidence.html")
+def design_behind_it(request: Any, finding: Finding) -> dict[str, Any]:
+    return {**evidence(request, finding.registration), "findings": []}
 
 
 @panel(Hypothesis, "research/evidence.html")
@@ -22,62 +47,63 @@ def first_design(request: Any, hypothesis: Hypothesis) -> dict[str, Any] | None:
 
 @panel(Registration, "research/evidence.html")
 def evidence(request: Any, registration: Registration) -> dict[str, Any]:
-    runs = registration.runs.filter(status__in=FINAL).select_related("artifact").order_by("id")
-    results = list(Result.objects.filter(run__in=runs).order_by("id"))
-    splits = list(dict.fromkeys(result.split for result in results))
-    by_metric: dict[str, dict[str, Result]] = {}
-    for result in results:
-        by_metric.setdefault(result.get_metric_display(), {})[result.split] = result
-    spec = registration.spec
-    sealed_bars = registration.dataset.coverage[spec["symbol"]]["bars"]["SEALED"]
+    spec, verdict = registration.design, registration.verdict
+    final = registration.runs.filter(status__in=FINAL).select_related("artifact", "created_by")
+    runs = list(final.prefetch_related("reproductions").order_by("id"))
+    results = {(each.metric, each.split): each for each in registration.judged_results()}
+    splits = [name for name in ("TRAIN", "DEV", "SEALED") if any(s == name for _, s in results)]
+    table = {
+        words: [results.get((metric, split)) for split in splits]
+        for metric, words in METRICS.items()
+    }
+    bar = (verdict and verdict.bar) or CONFIRMING_ERRORS
+    effects = [results[key] for split in splits if (key := ("effect", split)) in results]
     return {
         "registration": registration,
-        "verdict": getattr(registration, "verdict", None),
+        "spec": spec,
+        "verdict": verdict,
+        "screening": getattr(registration.hypothesis, "screening", None),
         "runs": runs,
         "splits": splits,
-        "metrics": {name: [row.get(split) for split in splits] for name, row in by_metric.items()},
-        "intervals": intervals(
-            [(r, spec["minimum_effect"]) for r in results if r.metric == "effect"]
-        ),
-        "detectable": detectable_effect(sealed_bars / spec["periods_per_year"]),
-        **(_report(runs[0], spec) if runs else {}),
+        "metrics": {words: row for words, row in table.items() if any(row)},
+        "intervals": intervals([Mark(each, spec.minimum_effect, bar) for each in effects]),
+        "chances": preflight.chances(spec, registration.dataset, bar),
+        "findings": [
+            (each, belief_in(each).confidence) for each in registration.findings.order_by("-id")[:5]
+        ],
+        "objections": objections_against(registration).select_related("created_by").order_by("id"),
+        "replications": registration.replications.select_related("created_by").order_by("id"),
+        "targets": registration.targets.order_by("as_of").last(),
+        **(_figures(runs[0]) if runs and runs[0].artifact else {}),
     }
 
 
-def _report(run: Run, spec: dict[str, Any]) -> dict[str, Any]:
+def _figures(run: Run) -> dict[str, Any]:
+    assert run.artifact, "The caller has checked."
+    spec = run.registration.design
     try:
-        details = json.loads(run.artifact.read())["details"] if run.artifact else {}
+        curve = json.loads(run.artifact.read())["curve"]
     except ArtifactDamaged as damage:
         return {"damage": damage}
-    grid = [
-        {**row, "label": formula.label(row["cell"]), "judged": row["cell"] == run.judged_cell}
-        for row in details.get("grid", [])
-    ]
-    grid.sort(key=lambda row: (not row["judged"], row["TRAIN"] is None, -(row["TRAIN"] or 0)))
-    return {
-        "judged_cell": formula.label(run.judged_cell),
-        "grid": grid[:CELLS_SHOWN],
-        "cells": len(grid),
-        "chart": _equity_chart(details["curve"], spec) if "curve" in details else None,
-    }
+    return {"chart": curve and charts.equity(curve, spec), "heat_maps": charts.heat_maps(run, spec)}
 
 
-def _equity_chart(curve: dict[str, list], spec: dict[str, Any]) -> dict[str, Any]:
-    line = {"x": curve["time"], "mode": "lines", "line": {"width": 1.5}, "yhoverformat": ".2f"}
-    dev = {"x0": spec["window"]["dev_start"][:19], "x1": curve["time"][-1], "y0": 0, "y1": 1}
-    shading = {"type": "rect", "yref": "paper", "fillcolor": "#8882", "line": {"width": 0}}
+@panel(Hypothesis, "research/family.html")
+def family(request: Any, hypothesis: Hypothesis) -> dict[str, Any]:
+    """Its family as an indented tree, its prior art and its forecasts."""
+    members = list(
+        Hypothesis.objects.filter(family=hypothesis.family_id).order_by("id")[:FAMILY_SHOWN]
+    )
+    paths: dict[Any, tuple[int, ...]] = {}
+    for each in members:
+        paths[each.pk] = (*paths.get(each.parent_id, ()), each.pk)
+    screening = getattr(hypothesis, "screening", None)
     return {
-        "data": [
-            {**line, "y": curve["strategy"], "name": "Strategy, after costs"},
-            {**line, "y": curve["benchmark"], "name": "Benchmark"},
+        "tree": [
+            (each, min(len(paths[each.pk]) - 1, 6))
+            for each in sorted(members, key=lambda h: paths[h.pk])
         ],
-        "layout": {
-            "yaxis": {"title": {"text": "Growth of 1 (log scale)"}, "type": "log"},
-            "shapes": [{**dev, **shading, "label": {"text": "DEV", "textposition": "top left"}}],
-        },
+        "declared": preflight.declared_by(hypothesis.family_id),
+        "prior_art": Citation.of(screening, "prior art", Record) if screening else [],
+        "forecasts": hypothesis.forecasts.select_related("created_by").order_by("id"),
     }
-
-
-@panel(Dataset, "research/coverage.html")
-def coverage(request: Any, dataset: Dataset) -> dict[str, Any]:
-    return {"symbols": sorted(dataset.coverage.items())}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from apps.research.models import Hypothesis, Result
 
@@ -17,8 +18,23 @@ class Interval:
     ticks: list[tuple[str, str]]
 
 
-def intervals(effects: list[tuple[Result, float]]) -> list[Interval]:
-    ends = [0.0, *(x for effect, minimum in effects for x in (effect.low, effect.high, minimum))]
+class Mark(NamedTuple):
+    effect: Result
+    minimum: float
+    # The standard errors that confirm. Only a sealed effect is held to them.
+    bar: float | None = None
+
+    @property
+    def places(self) -> dict[str, float]:
+        effect = self.effect
+        ends = {"low": effect.low, "value": effect.value, "high": effect.high}
+        if self.bar and effect.split == "SEALED":
+            ends["needed"] = self.bar * (effect.standard_error or 0)
+        return {**ends, "minimum": self.minimum, "zero": 0}
+
+
+def intervals(marks: list[Mark]) -> list[Interval]:
+    ends = [0.0, *(x for mark in marks for x in mark.places.values())]
     step = next(s for s in (0.5, 1, 2, 5, 10, 100, 1e6, math.inf) if max(ends) - min(ends) <= 6 * s)
     first, last = math.floor(min(ends) / step), math.ceil(max(ends) / step)
 
@@ -28,25 +44,18 @@ def intervals(effects: list[tuple[Result, float]]) -> list[Interval]:
     ticks = [(place(n * step), f"{n * step:g}".replace("-", "−")) for n in range(first, last + 1)]
     return [
         Interval(
-            effect,
-            minimum,
-            {
-                "low": place(effect.low),
-                "value": place(effect.value),
-                "high": place(effect.high),
-                "minimum": place(minimum),
-                "zero": place(0),
-            },
-            ticks,
+            mark.effect, mark.minimum, {name: place(x) for name, x in mark.places.items()}, ticks
         )
-        for effect, minimum in effects
+        for mark in marks
     ]
 
 
 def with_intervals(hypotheses: Iterable[Hypothesis]) -> list[tuple[Hypothesis, Interval | None]]:
     listed = list(hypotheses)
     effects = {
-        h: (h.verdict.effect, h.minimum_effect) for h in listed if h.verdict and h.verdict.effect
+        h: Mark(h.verdict.effect, h.minimum_effect, h.verdict.bar)
+        for h in listed
+        if h.verdict and h.verdict.effect
     }
     drawn = dict(zip(effects, intervals(list(effects.values())), strict=True))
     return [(hypothesis, drawn.get(hypothesis)) for hypothesis in listed]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from apps.research.engine.market import STALE_BARS
 from apps.research.prices import Unreadable
 from apps.research.prices.reader import KEY, SERIES, iso
 
@@ -95,21 +96,42 @@ def split_of(times: pd.Series, cuts: Cuts) -> np.ndarray:
     return np.select(before, ["TRAIN", "DEV", "SEALED"], "FORWARD")
 
 
+def calendar(bars: pd.DataFrame, cuts: Cuts | None) -> dict:
+    """The times at which any symbol has a bar."""
+    times = bars["time"].drop_duplicates().sort_values()
+    splits = split_of(times, cuts) if cuts else np.array([])
+    return {
+        **{name: int((splits == name).sum()) for name in ("TRAIN", "DEV", "SEALED", "FORWARD")},
+        "periods_per_year": _periods_per_year(times[times < cuts.sealed_start] if cuts else times),
+    }
+
+
 def coverage(bars: pd.DataFrame, cuts: Cuts | None) -> dict[str, dict]:
-    """What a design may know of each symbol without seeing a price."""
+    """What a design may know of each symbol. Its count of sealed bars would tell whether it dies."""
     described = {}
+    open_times = bars["time"][bars["time"] < cuts.sealed_start] if cuts else bars["time"]
+    recent = open_times.drop_duplicates().nlargest(STALE_BARS + 1)
     for symbol, own in bars.groupby("symbol"):
         splits = split_of(own["time"], cuts) if cuts else np.array(["FORWARD"] * len(own))
-        years = (own["time"].iloc[-1] - own["time"].iloc[0]).total_seconds() / (365.25 * 86_400)
         unusable = own["time"][(own["close"] <= 0) & (splits != "FORWARD")]
+        # Its rate of bars, too, must not move with a halt in the sealed window.
+        is_open = np.isin(splits, ("TRAIN", "DEV"))
         described[str(symbol)] = {
-            "bars": {name: int((splits == name).sum()) for name in ("TRAIN", "DEV", "SEALED")},
-            # Measured, not assumed: monthly or hourly bars must not be annualised as daily ones.
-            "periods_per_year": round((len(own) - 1) / years, 1) if years else None,
+            "bars": {name: int((splits == name).sum()) for name in ("TRAIN", "DEV")},
+            "periods_per_year": _periods_per_year(own["time"][is_open] if cuts else own["time"]),
+            "delisted": bool(is_open.any() and own["time"][is_open].max() < recent.min()),
             "series": [name for name in SERIES if own[name].notna().any()],
             "not_positive_on": iso(unusable.iloc[0]) if len(unusable) else None,
         }
     return described
+
+
+def _periods_per_year(times: pd.Series) -> float | None:
+    """Measured, not assumed: monthly or hourly bars must not be annualised as daily ones."""
+    if len(times) < 2:
+        return None
+    years = (times.iloc[-1] - times.iloc[0]).total_seconds() / (365.25 * 86_400)
+    return round((len(times) - 1) / years, 1)
 
 
 def same_prices(ours: pd.DataFrame, theirs: pd.DataFrame) -> str | None:

@@ -35,6 +35,12 @@ class Sheet:
     cells: pd.DataFrame
     separator: str
     warnings: list[str]
+    # The heading that was taken for each standard column.
+    headings: dict[str, str]
+
+
+class NoHeader(Unreadable):
+    pass
 
 
 def read_sheet(content: bytes) -> Sheet:
@@ -43,12 +49,16 @@ def read_sheet(content: bytes) -> Sheet:
     rows = _rows(lines, start, separator)
     header = next(iter(rows.values()))
     tickers = None
+    above = next(csv.reader(lines[max(start - 1, 0) : start], delimiter=separator), [""])
     if _is_kline(header):
         header = KLINES
     else:
         rows = {line: row for line, row in rows.items() if row != header}
         if _is_yfinance(header, next(iter(rows.values()), [""])):
             tickers = rows.pop(next(iter(rows)))
+        elif _is_yfinance(header, above):  # Grouped by ticker.
+            tickers = above
+        if tickers:
             rows = {
                 line: row
                 for line, row in rows.items()
@@ -57,7 +67,7 @@ def read_sheet(content: bytes) -> Sheet:
     warnings: list[str] = []
     table = _table(rows, header, warnings)
     cells = _by_ticker(table, header, tickers) if tickers else _named(table, header)
-    return Sheet(cells, separator, warnings)
+    return Sheet(cells, separator, warnings, cells.attrs.pop("headings", {}))
 
 
 def _text(content: bytes) -> str:
@@ -69,7 +79,7 @@ def _text(content: bytes) -> str:
     if len(content) > LARGEST_TEXT:
         raise Unreadable(f"The file holds more than {LARGEST_TEXT // 2**20} MB of text. Split it.")
     if b"\0" in content:
-        raise Unreadable("This is not UTF-8 text. Save it as “CSV UTF-8”.")
+        raise Unreadable("This is not UTF-8 text. Save it as “CSV UTF-8” or as xlsx.")
     return content.decode("utf-8-sig", errors="replace")
 
 
@@ -83,7 +93,7 @@ def _is_kline(row: list[str]) -> bool:
 
 
 def _is_yfinance(header: list[str], second: list[str]) -> bool:
-    return (_plain(header[0]), _plain(second[0])) == ("price", "ticker")
+    return ("price", "ticker") in zip(map(_plain, header), map(_plain, second), strict=False)
 
 
 def _find_header(lines: list[str]) -> tuple[int, str]:
@@ -96,11 +106,11 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
             plain = [_plain(cell) for cell in row]
             if _is_kline(row) and not candidates:
                 return number, separator
-            dated = set(plain) & set(NAMES["date"].split()) or "close" in plain[1:]
+            dated = set(plain) & set(NAMES["date"].split()) or "close" in plain
             if dated and any(row[1:]):
                 candidates.append((len(known & set(plain)), sum(map(bool, row)), number, separator))
     if not candidates:
-        raise Unreadable(
+        raise NoHeader(
             f"No header was found in the first {HEADER_WITHIN} lines. "
             "Add a line that names the columns, such as: date,close"
         )
@@ -161,6 +171,7 @@ def _named(table: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     cells = pd.DataFrame({standard: table[column] for standard, column in found.items()})
     others = [n for n, heading in enumerate(header) if heading and n not in found.values()]
     if "close" in found or "adjusted" in found:
+        cells.attrs["headings"] = {standard: header[column] for standard, column in found.items()}
         return cells
     others = [n for n in others if table[n].str.contains(r"\d").any()]  # Not a column of remarks.
     if not others or found.keys() - {"date", "time"}:
@@ -175,11 +186,9 @@ def _is_wide(plain: list[str], found: dict[str, int]) -> bool:
 
 
 def _by_ticker(table: pd.DataFrame, header: list[str], tickers: list[str]) -> pd.DataFrame:
-    frames = []
-    for ticker in dict.fromkeys(filter(None, tickers[1:])):
-        columns = [0, *(n for n, each in enumerate(tickers) if n and each == ticker)]
-        own = table[columns].set_axis(range(len(columns)), axis="columns")
-        frames.append(
-            _named(own, ["date", *(header[n] for n in columns[1:])]).assign(symbol=ticker)
-        )
+    frames, dates = [], list(map(_plain, tickers)).index("ticker")
+    for ticker in dict.fromkeys(each for n, each in enumerate(tickers) if each and n != dates):
+        columns = [n for n, each in enumerate(tickers) if n != dates and each == ticker]
+        own = table[[dates, *columns]].set_axis(range(len(columns) + 1), axis="columns")
+        frames.append(_named(own, ["date", *(header[n] for n in columns)]).assign(symbol=ticker))
     return pd.concat(frames).fillna("")

@@ -1,18 +1,21 @@
 """Turn price files, as people save them, into one table of bars."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from apps.research.prices import Unreadable, values
-from apps.research.prices.layout import read_sheet
+from apps.research.prices import Unreadable, tables, values
+from apps.research.prices.layout import NoHeader, Sheet, read_sheet
 
 KEY, SERIES = ["symbol", "time"], ["open", "high", "low", "close", "volume"]
 SPLIT_RATIOS = np.array([2, 3, 4, 5, 8, 10, 20])
 MOST_WARNINGS = 20
+ENDINGS = ("csv", "tsv", "txt", "gz", "parquet", "xlsx")
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,20 @@ class Hints:
 class Prices:
     bars: pd.DataFrame
     skipped: int
-    warnings: list[str]
+    notes: list[str]
+    # What looks wrong with a price, and when. Whoever reads these learns something of the bars.
+    oddities: list[tuple[pd.Timestamp, str]]
+    headings: dict[str, str]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.notes + [words for _, words in self.oddities[:MOST_WARNINGS]]
+
+    def warnings_before(self, sealed: Any) -> list[str]:
+        told = [words for time, words in self.oddities if sealed is None or time < sealed]
+        if untold := len(self.oddities) - len(told):
+            told.insert(0, f"Suspect prices after DEV, told to the importer alone: {untold:,}.")
+        return self.notes + told[:MOST_WARNINGS]
 
     def summary(self) -> dict:
         by_time = self.bars.sort_values(["time", "symbol"])
@@ -50,14 +66,17 @@ def iso(time: pd.Timestamp) -> str:
 
 
 def read_files(files: list[tuple[str, bytes]], hints: Hints) -> Prices:
-    frames, warnings = [], []
+    frames, warnings, headings = [], [], {}
     for name, content in files:
         try:
-            frame, notes = _read(name, content, hints)
+            for stem, sheet in _sheets(name, content):
+                frame = _read(stem, sheet, hints)
+                frames.append(frame.assign(file=name, line=frame.index))
+                warnings += [f"{name}: {note}" for note in sheet.warnings]
+                headings.update(sheet.headings)
         except Unreadable as error:
             raise Unreadable(f"{name}: {error}") from None
-        frames.append(frame.assign(file=name, line=frame.index))
-        warnings += [f"{name}: {note}" for note in notes]
+    del warnings[MOST_WARNINGS:]
     rows = pd.concat(frames, ignore_index=True)
     priced = rows.dropna(subset="close")
     if priced.empty:
@@ -71,11 +90,30 @@ def read_files(files: list[tuple[str, bytes]], hints: Hints) -> Prices:
     if (last := bars["time"].max()) > pd.Timestamp.now("UTC") + pd.Timedelta(days=1):
         warnings.append(f"The last bar, {iso(last)}, lies in the future.")
     bars = bars.sort_values(KEY, ignore_index=True)[KEY + SERIES]
-    return Prices(bars, len(rows) - len(bars), warnings + _oddities(bars)[:MOST_WARNINGS])
+    return Prices(bars, len(rows) - len(bars), warnings, _oddities(bars), headings)
 
 
-def _read(name: str, content: bytes, hints: Hints) -> tuple[pd.DataFrame, list[str]]:
-    sheet = read_sheet(content)
+def _sheets(name: str, content: bytes) -> Iterator[tuple[str, Sheet]]:
+    """Each with the symbol that it has unless a column says otherwise."""
+    texts, found = tables.as_text(content), {}
+    for title, text in texts.items():
+        try:
+            found[title] = read_sheet(text)
+        except NoHeader:
+            if len(texts) == 1:
+                raise
+    if not found:
+        raise Unreadable("No sheet has a header that names the columns, such as: date, close")
+    stem = re.sub(rf"(\.({'|'.join(ENDINGS)}))+$", "", PurePath(name).name, flags=re.IGNORECASE)
+    for title, sheet in found.items():
+        if left_out := texts.keys() - found.keys():
+            sheet.warnings.append(
+                f"Sheets with no header, left out: {', '.join(sorted(left_out))}."
+            )
+        yield (title if len(found) > 1 else stem), sheet
+
+
+def _read(stem: str, sheet: Sheet, hints: Hints) -> pd.DataFrame:
     cells = sheet.cells
     written = {column: cells[column] for column in (*SERIES, "adjusted") if column in cells}
     text = {column: values.bare(each) for column, each in written.items()}
@@ -90,12 +128,11 @@ def _read(name: str, content: bytes, hints: Hints) -> tuple[pd.DataFrame, list[s
         frame[SERIES[:3]] = frame[SERIES[:3]].to_numpy() * scale[:, None]
         frame["close"] = frame.pop("adjusted").to_numpy()
     frame["time"] = values.dates(cells["date"], cells.get("time"), hints.dates).array
-    frame["symbol"] = _symbols(cells, name, hints.symbol)
-    return frame, sheet.warnings
+    frame["symbol"] = _symbols(cells, stem, hints.symbol)
+    return frame
 
 
-def _symbols(cells: pd.DataFrame, name: str, chosen: str | None) -> np.ndarray:
-    stem = re.sub(r"(\.(csv|tsv|txt|gz))+$", "", PurePath(name).name, flags=re.IGNORECASE)
+def _symbols(cells: pd.DataFrame, stem: str, chosen: str | None) -> np.ndarray:
     symbols = cells.get("symbol", pd.Series(stem, index=cells.index)).str.upper()
     if chosen:
         if symbols.nunique() > 1:
@@ -123,16 +160,17 @@ def _refuse_conflicts(bars: pd.DataFrame) -> None:
         )
 
 
-def _oddities(bars: pd.DataFrame) -> list[str]:
+def _oddities(bars: pd.DataFrame) -> list[tuple[pd.Timestamp, str]]:
     ratio = (bars["close"] / bars.groupby("symbol")["close"].shift()).where(bars["close"] > 0)
     jump = np.maximum(ratio, 1 / ratio).to_numpy()[:, None]
     splits = bars[(abs(jump / SPLIT_RATIOS - 1) < 0.04).any(axis=1)]
     unusable = bars[bars["close"] <= 0].drop_duplicates("symbol")
+    said = {
+        "closes at or below zero on {}. It is kept, but no return can be computed across it.": unusable,
+        "jumps on {} as it would in a split. Nothing was adjusted.": splits,
+    }
     return [
-        f"{row.symbol} closes at or below zero on {iso(row.time)}. It is kept, but no return "
-        "can be computed across it."
-        for row in unusable.itertuples()
-    ] + [
-        f"{row.symbol} jumps on {iso(row.time)} as it would in a split. Nothing was adjusted."
-        for row in splits.itertuples()
+        (row.time, f"{row.symbol} {words.format(iso(row.time))}")
+        for words, rows in said.items()
+        for row in rows.itertuples()
     ]

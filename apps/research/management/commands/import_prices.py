@@ -8,11 +8,9 @@ from apps.core.acting import software
 from apps.core.management.base import Command as BaseCommand
 from apps.org.models import Desk
 from apps.research.actions.data import default_name
-from apps.research.importer import import_prices
+from apps.research.importer import import_prices, plan_import
 from apps.research.prices import Unreadable
-from apps.research.prices.reader import Hints, read_files
-
-ENDINGS = {".csv", ".tsv", ".txt", ".gz"}
+from apps.research.prices.reader import ENDINGS, Hints, read_files
 
 
 class Command(BaseCommand):
@@ -45,13 +43,14 @@ class Command(BaseCommand):
         files = [(file.name, file.read_bytes()) for path in paths for file in _files(path)]
         prices = read_files(files, Hints(options["symbol"], dates, decimal))
         summary, result = prices.summary(), "Nothing was stored."
-        if not options["dry_run"]:
-            name = options["dataset"] or default_name(paths[0].resolve().name)
-            dataset, is_new = import_prices(desk, name, prices)
-            summary.update(
-                dataset=dataset.ref, warnings=dataset.warnings if is_new else prices.warnings
-            )
-            result = f"{'Stored as' if is_new else 'Nothing new for'} {dataset.ref} ({dataset})."
+        name = options["dataset"] or default_name(paths[0].resolve().name)
+        if options["dry_run"]:
+            plan_import(desk, name, prices)  # It refuses whatever the import would.
+        else:
+            dataset, warnings = import_prices(desk, name, prices)
+            summary.update(dataset=dataset.ref, warnings=warnings or prices.warnings)
+            verb = "Nothing new for" if warnings is None else "Stored as"
+            result = f"{verb} {dataset.ref} ({dataset})."
         if options["json"]:
             return self.stdout.write(json.dumps(summary))
         self.stdout.write(
@@ -67,7 +66,11 @@ def _files(path: Path) -> list[Path]:
         raise CommandError(f"There is no {path}.")
     if not path.is_dir():
         return [path]
-    files = [f for f in sorted(path.iterdir()) if f.suffix.lower() in ENDINGS and f.name[0] != "."]
+    files = [
+        f
+        for f in sorted(path.iterdir())
+        if f.suffix.lower()[1:] in ENDINGS and f.name[0] not in ".~"
+    ]
     if not files:
         raise CommandError(f"{path} holds no {', '.join(sorted(ENDINGS))} file.")
     return files

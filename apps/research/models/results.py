@@ -1,0 +1,104 @@
+from django.db import models
+from django.db.models import F, Q
+
+from apps.core.database.rules import Derive, Rule, check, unique
+from apps.core.models import Artifact, Entity
+from apps.core.reads.cells import number
+from apps.research.engine import formula
+from apps.research.engine.verdict import METRICS, REFUTING_ERRORS
+from apps.research.models.runs import Computer, Run
+
+SHARES = (
+    "annual_return",
+    "volatility",
+    "max_drawdown",
+    "benchmark_return",
+    "benchmark_volatility",
+    "benchmark_drawdown",
+)
+
+
+class Result(Entity):
+    Split = models.TextChoices("Split", [(s, (s, s)) for s in ("TRAIN", "DEV", "SEALED")])  # type: ignore[call-overload]
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="results", db_index=False)
+    cell = models.JSONField(default=dict)
+    judged = models.BooleanField("of the judged cell", default=False)
+    split = models.TextField(choices=Split)
+    metric = models.TextField(choices=METRICS)
+    value = models.FloatField()
+    standard_error = models.FloatField(null=True)
+    low = models.GeneratedField(
+        verbose_name="90% interval from",
+        expression=F("value") - REFUTING_ERRORS * F("standard_error"),
+        output_field=models.FloatField(),
+        db_persist=True,
+    )
+    high = models.GeneratedField(
+        verbose_name="to",
+        expression=F("value") + REFUTING_ERRORS * F("standard_error"),
+        output_field=models.FloatField(),
+        db_persist=True,
+    )
+    computed_by = models.TextField(choices=Computer, default="ENGINE")
+    artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="+", db_index=False)
+
+    found_sql = "false"
+    prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
+
+    class Meta:
+        indexes = [models.Index("run", condition=Q(judged=True), name="judged_results")]
+        constraints = [
+            unique("measured_once", "run metric split cell", "That run has this result already."),
+            check(
+                "sealed_results_are_the_custodians",
+                Q(split="SEALED", computed_by="CUSTODIAN", judged=True)
+                | ~Q(split="SEALED") & Q(computed_by="ENGINE"),
+                "The Custodian reports the judged cell on SEALED, and an engine the other splits.",
+            ),
+            check(
+                "effect_has_an_error",
+                Q(standard_error__gte=0, standard_error__isnull=False)
+                | Q(standard_error=None) & ~Q(metric__in=("effect", "degradation")),
+                "An effect has a standard error, and no standard error is negative.",
+            ),
+        ]
+        triggers = [
+            Derive(
+                "origin",
+                first="SELECT computed_by, judged_cell = NEW.cell INTO NEW.computed_by, NEW.judged "
+                "FROM research_run WHERE id = NEW.run_id;",
+            ),
+            Rule(
+                "result_is_in_the_runs_report",
+                require="""SELECT mc_is_new(created_at, created_by_id) AND artifact_id = NEW.artifact_id
+                    FROM research_run WHERE id = NEW.run_id""",
+                code="ALREADY_WRITTEN",
+                message="A result is written with its run, by the same engine, and cites its report.",
+            ),
+        ]
+
+    def in_units(self, value: float) -> str:
+        if self.metric in SHARES:
+            return f"{number(value * 100, 1)}%"
+        if self.metric == "capacity":
+            return number(value, 0)
+        return f"{number(value, 1)}×" if self.metric == "turnover" else number(value)
+
+    def show_value(self) -> str:
+        return self.in_units(self.value)
+
+    def as_figure(self) -> str:
+        return self.show_value()
+
+    def show_cell(self) -> str:
+        return formula.label(self.cell)
+
+    def show_standard_error(self) -> str:
+        return self.in_units(self.standard_error or 0)
+
+    def show_low(self) -> str:
+        return self.in_units(self.low)
+
+    def show_high(self) -> str:
+        return self.in_units(self.high)

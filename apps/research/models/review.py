@@ -1,0 +1,208 @@
+"""Doubting a verdict: objections, replications and critiques."""
+
+from django.db import models
+from django.db.models import Q
+
+from apps.core.database.rules import (
+    INSERT,
+    UPDATE,
+    Derive,
+    Lifecycle,
+    Rule,
+    check,
+    lock_row,
+    points_at,
+    unique,
+)
+from apps.core.models import Entity, Record
+from apps.core.models.fields import Markdown, choices
+from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, STRESSES
+from apps.research.models.registrations import Registration
+from apps.research.models.runs import Run
+
+DAYS_UNTIL_EXPIRY = 30
+OBJECTIONABLE = ("research.finding", "research.hypothesis", "research.run", "research.dataset")
+CRITIQUED = ("research.finding", "research.hypothesis")
+# An edit of the finding takes the same lock, so it is either before its review or refused.
+LOCK_FINDING = lock_row("research_finding", "NEW.target_id")
+
+
+class Objection(Entity):
+    Type = choices("Type", " ".join(DEFECTS))
+    Severity = choices("Severity", "MINOR MAJOR CRITICAL")
+    Status = choices("Status", "OPEN RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED")
+
+    target = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    registration = models.ForeignKey(
+        Registration, models.PROTECT, related_name="objections", verbose_name="design in doubt"
+    )
+    type = models.TextField(choices=Type)
+    severity = models.TextField(choices=Severity)
+    statement = Markdown()
+    upheld_if = models.TextField(blank=True)
+    test = models.OneToOneField(Registration, models.PROTECT, null=True, related_name="objection")
+    status = models.TextField(choices=Status, default=Status.OPEN)
+    resolution = models.TextField(blank=True)
+    resolution_run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
+    expires_at = models.DateTimeField("expires if unresolved", db_default=models.functions.Now())
+
+    prefix = "OBJ"
+    title_sql = """initcap(replace(type, '_', ' ')) || ', against '
+        || (SELECT ref FROM core_record r WHERE r.id = target_id)"""
+
+    class Meta:
+        indexes = [models.Index("expires_at", condition=Q(status="OPEN"), name="open_objections")]
+        constraints = [
+            check(
+                "objection_can_be_settled",
+                Q(type__in=tuple(MARKET_DEFECTS), upheld_if="")
+                | ~Q(type__in=tuple(MARKET_DEFECTS)) & Q(test__isnull=False, upheld_if__gt=""),
+                "The runtime tests a market defect. Any other objection brings its own test, "
+                "and says what would uphold it.",
+            ),
+            unique(
+                "one_doubt_at_a_time",
+                "registration type created_by",
+                "You have an objection of this type open against this design.",
+                condition=Q(status="OPEN"),
+            ),
+        ]
+        triggers = [
+            Derive(
+                "expiry",
+                first=LOCK_FINDING
+                + lock_row(
+                    "research_hypothesis",
+                    "(SELECT hypothesis_id FROM research_registration WHERE id = NEW.registration_id)",
+                ),
+                expires_at=f"NEW.created_at + interval '{DAYS_UNTIL_EXPIRY} days'",
+            ),
+            Lifecycle("status", "OPEN", {"OPEN": "RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED"}),
+            points_at("target", *OBJECTIONABLE),
+            Rule(
+                "objection_doubts_a_measured_design",
+                require="""EXISTS (SELECT FROM research_verdict v
+                    JOIN research_registration r ON r.id = v.registration_id
+                    WHERE r.id = NEW.registration_id AND v.effect_id IS NOT NULL AND NEW.target_id IN (
+                        SELECT id FROM research_finding WHERE registration_id = r.id
+                        UNION ALL SELECT id FROM research_run WHERE registration_id = r.id
+                        UNION ALL VALUES (r.hypothesis_id), (r.dataset_id)))""",
+                code="NO_SUCH_VERDICT",
+                message="An objection doubts a design that has a measured verdict, by way of its "
+                "hypothesis, finding, run or data.",
+            ),
+            Rule(
+                "objection_keeps_its_own_test",
+                on=INSERT | UPDATE,
+                only_if="NEW.test_id IS DISTINCT FROM OLD.test_id",
+                require="""SELECT OLD.test_id IS NULL AND kind = 'OBJECTION_TEST'
+                    AND original_id = NEW.registration_id
+                    FROM research_registration WHERE id = NEW.test_id""",
+                code="WRONG_TERMS",
+                message="An objection has one test, which varies the design in doubt.",
+            ),
+            Rule(
+                "resolution_follows_the_test",
+                on=UPDATE,
+                only_if="NEW.status ^@ 'RESOLVED'",
+                require=f"""SELECT (run.registration_id, run.status) = (NEW.test_id, 'COMPLETED')
+                    AND CASE WHEN NEW.upheld_if <> '' THEN (NEW.status = 'RESOLVED_UPHELD')
+                            = (mc_criteria_met(jsonb_build_array(NEW.upheld_if), run.id, 'DEV') > 0)
+                        WHEN NEW.status = 'RESOLVED_UPHELD' THEN EXISTS (SELECT FROM research_result
+                                WHERE run_id = run.id AND metric = 'degradation' AND low > 0)
+                            AND (NEW.type NOT IN {STRESSES} OR EXISTS (SELECT FROM research_verdict
+                                WHERE registration_id = NEW.registration_id AND outcome = 'CONFIRMED'))
+                        ELSE true END
+                    FROM research_run run WHERE run.id = NEW.resolution_run_id""",
+                code="NOT_AS_MEASURED",
+                message="An objection is resolved by the run of its own test, as that came out.",
+            ),
+            Rule(
+                "expiry_takes_its_time",
+                on=UPDATE,
+                only_if="NEW.status = 'EXPIRED'",
+                require="NEW.expires_at <= clock_timestamp()",
+                code="WRONG_STATE",
+                message=f"An objection expires after {DAYS_UNTIL_EXPIRY} days, and no sooner.",
+            ),
+        ]
+
+    def waits_for(self) -> str:
+        if self.status != self.Status.OPEN:
+            return ""
+        if self.test is None:
+            return "an import of these prices that includes the delisted symbols"
+        return self.test.waits_for()
+
+
+class Replication(Entity):
+    Outcome = choices("Outcome", "REPLICATED PARTIALLY FAILED INCONCLUSIVE")
+
+    registration = models.ForeignKey(
+        Registration, models.PROTECT, related_name="replications", verbose_name="original design"
+    )
+    varied = models.TextField()
+    reason = Markdown(blank=True)
+    test = models.OneToOneField(Registration, models.PROTECT, related_name="replication")
+    outcome = models.TextField(choices=Outcome, blank=True)
+    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
+
+    prefix, title_sql = "REP", "'Replication with ' || varied"
+    when_empty = {"outcome": "not run yet"}
+
+    class Meta:
+        triggers = [
+            Lifecycle("outcome", "", {"": "REPLICATED PARTIALLY FAILED INCONCLUSIVE"}),
+            Rule(
+                "replication_is_registered",
+                require="""SELECT (kind, original_id, author_id)
+                        = ('REPLICATION', NEW.registration_id, NEW.created_by_id)
+                    AND NOT EXISTS (SELECT FROM research_run WHERE registration_id = NEW.test_id)
+                    FROM research_registration WHERE id = NEW.test_id""",
+                code="NOT_REGISTERED",
+                message="A replication declares its variation, and has it locked, before it runs.",
+            ),
+            Rule(
+                "outcome_follows_the_run",
+                on=UPDATE,
+                require="""SELECT run.registration_id = NEW.test_id AND (NEW.outcome <> 'REPLICATED'
+                        OR CASE WHEN EXISTS (SELECT FROM research_verdict
+                                WHERE registration_id = NEW.registration_id AND outcome = 'REFUTED')
+                            THEN e.high < minimum ELSE e.low > 0 AND e.value >= minimum END)
+                    FROM research_run run JOIN research_registration r ON r.id = run.registration_id
+                    CROSS JOIN LATERAL (SELECT (r.spec->'minimum_effect')::float8 AS minimum) terms
+                    LEFT JOIN research_result e
+                        ON e.run_id = run.id AND e.judged AND (e.split, e.metric) = ('DEV', 'effect')
+                    WHERE run.id = NEW.run_id""",
+                code="NOT_AS_MEASURED",
+                message="A replication ends as its own run came out.",
+            ),
+        ]
+
+    def waits_for(self) -> str:
+        return self.test.waits_for()
+
+
+class Critique(Entity):
+    """A reviewer's opinion. Unlike an objection it carries no test, so it moves no verdict."""
+
+    Assessment = choices("Assessment", "SOUND NEEDS_WORK UNSOUND")
+
+    target = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    assessment = models.TextField(choices=Assessment)
+    text = Markdown()
+
+    prefix = "CRT"
+    title_sql = "'Critique of ' || (SELECT ref FROM core_record r WHERE r.id = target_id)"
+
+    class Meta:
+        triggers = [
+            points_at("target", *CRITIQUED),
+            Rule(
+                "nobody_reviews_their_own",
+                first=LOCK_FINDING,
+                require="SELECT created_by_id <> NEW.created_by_id FROM core_record WHERE id = NEW.target_id",
+                code="OWN_RECORD",
+                message="Leave the review of your own work to someone else.",
+            ),
+        ]

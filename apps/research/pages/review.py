@@ -1,0 +1,32 @@
+from typing import Any
+
+from apps.core.reads.panels import panel
+from apps.research.engine.defects import MARKET_DEFECTS
+from apps.research.models import Objection, Replication
+from apps.research.pages.intervals import Mark, intervals
+
+UNREMARKABLE = ("window", "data_fingerprint", "periods_per_year", "benchmark", "grid")
+
+
+@panel(Objection, "research/variation.html")
+@panel(Replication, "research/variation.html")
+def beside_the_original(request: Any, review: Objection | Replication) -> dict[str, Any] | None:
+    design, test = review.registration, review.test
+    if test is None:
+        return None
+    original = {**design.spec, "primary": design.open_run.judged_cell}
+    on_dev = (
+        each.judged_results().filter(split="DEV", metric="effect").first()
+        for each in (design, test)
+    )
+    marks = [Mark(effect, design.spec["minimum_effect"]) for effect in on_dev if effect]
+    return {
+        "defect": MARKET_DEFECTS.get(getattr(review, "type", "")),
+        "changes": [
+            ("cell" if name == "primary" else name.replace("_", " "), original[name], value)
+            for name, value in test.spec.items()
+            if value != original[name] and name not in UNREMARKABLE
+        ],
+        "intervals": zip(("The design", "This test"), intervals(marks), strict=False),
+        "run": test.open_run,
+    }

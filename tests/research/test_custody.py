@@ -1,0 +1,91 @@
+"""The sealed bars reach nobody, and every look at them is counted."""
+
+import re
+
+import pytest
+
+from apps.core.jobs import work
+from apps.core.models import Artifact, Record
+from apps.research.engine.verdict import confirming_bar
+from apps.research.models import Dataset, Targets
+from company.client import Problem
+from tests.support import markets
+from tests.support.cast import finding, judged, objection, prices
+from tests.support.sql import racing
+
+LONGER = markets.closes(1510, seed=2, momentum=0.5)
+
+
+def test_no_page_record_event_or_file_holds_a_sealed_price(browse, api):
+    design = judged(dataset="edge")
+    objection(finding(design.hypothesis), "REGIME_SPECIFIC")
+    prices("edge", LONGER)
+    work(wait=False)
+    auditor, client = browse("auditor"), api("auditor")
+    read = [str(client.events(after, 500)) for after in (0, 500, 1000)]
+    for record in Record.objects.filter(kind__startswith="research.").exclude(
+        kind="research.result"
+    ):
+        read += [auditor.get(record.get_absolute_url()).text, str(client.record(record.ref))]
+    for artifact in Artifact.objects.all():
+        if artifact.sealed:
+            with pytest.raises(Problem, match="sealed"):
+                client.download(artifact.ref)
+        else:
+            read.append(client.download(artifact.ref).decode())
+    numbers = {float(each) for each in re.findall(r"\b\d+\.\d{4}\b", " ".join(read))}
+    assert LONGER.iloc[898] in numbers
+    assert len(numbers & set(LONGER.iloc[900:1500])) <= 2  # An open bar may close the same.
+
+
+def test_forward_bars_release_targets_that_are_warmed_up_on_sealed_ones(db, sql):
+    design, dead = (
+        judged(dataset="edge", signal="close > mean(close, 2)", otherwise="SHORT"),
+        judged(),
+    )
+    assert not Targets.objects.exists()
+    prices("edge", LONGER[:1501])
+    work(wait=False)
+    targets = Targets.objects.get()
+    assert targets.as_of.date() == LONGER.index[1500].date()
+    assert targets.weights == {"EDGE": 1 if LONGER.iloc[1500] > LONGER.iloc[1499] else -1}
+    with sql.refused("custodian", "targets_are_for_forward_bars"):
+        sql.copy(targets, as_of=design.dataset.window.sealed_end)
+    noise = prices("noise", markets.closes(1510))
+    with sql.refused("custodian", "targets_are_earned"):
+        sql.copy(targets, registration_id=dead, dataset_id=noise)
+
+
+def test_the_database_counts_queries_and_raises_the_bar(db, owner, sql, browse):
+    first = judged(dataset="edge").sealed_query
+    with owner.connection.transaction():
+        owner("SET LOCAL session_replication_role = replica")
+        owner(
+            """INSERT INTO research_sealedquery (id, ref, registration_id, window_id, number, bar)
+            SELECT -n, n, -n, %s, n, 3 FROM generate_series(2, 30) n""",
+            first.window,
+        )
+    verdict = judged(dataset="edge").verdict
+    assert verdict.bar == pytest.approx(confirming_bar(31)) and verdict.bar > 3.4
+    with sql.refused("runtime", "verdict_follows_the_results"):
+        sql.copy(verdict, bar=3)
+    assert (
+        "31 made" in browse("viewer").get(Dataset.objects.get(name="edge").get_absolute_url()).text
+    )
+
+
+def test_two_queries_at_once_get_two_numbers(connect, owner):
+    designs = [judged(dataset="edge") for _ in range(2)]
+    with owner.connection.transaction():
+        owner("SET LOCAL session_replication_role = replica")
+        owner("DELETE FROM research_sealedquery")
+    first, second = connect(), connect()
+
+    def rival():
+        with second.as_("custodian"):
+            second.insert("research_sealedquery", registration_id=designs[1])
+
+    with racing(first, "custodian", rival) as outcome:
+        first.insert("research_sealedquery", registration_id=designs[0])
+    assert outcome == [None]
+    assert first.one("SELECT array_agg(number ORDER BY id) FROM research_sealedquery") == [1, 2]
