@@ -56,6 +56,14 @@ def run(
         ours.close()
 
 
+def rest() -> None:
+    """End the server that children fork from, in a process that will run no more of them."""
+    for helper in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "from multiprocessing." in " ".join(helper.cmdline()):
+                helper.kill()
+
+
 def _watch(child: Any, pipe: Connection, limits: Limits, progress: Callable[..., None]) -> Finished:
     began = reported = time.monotonic()
     peak, steps = 0, (0, 0)

@@ -91,7 +91,7 @@ def test_permissions_and_keys_change_only_by_signature_or_session(api, sql):
 
 
 def test_nobody_gets_a_credential_for_the_software(db, command):
-    assert "Nobody can act as the software" in command.run("token", "engine", fails=True)
+    assert "Nobody can act as the built-in software" in command.run("token", "engine", fails=True)
 
 
 def test_a_credential_cannot_be_revived_extended_or_moved(sql):

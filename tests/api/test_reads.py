@@ -49,7 +49,7 @@ def test_cursors_walk_any_order_once(api, sort):
     judged(dataset="edge")
     quant = api("quant")
     whole = quant.page("result", sort=sort)["records"]
-    assert len(whole) == 21
+    assert len(whole) == 33
     assert list(quant.records("result", sort=sort, limit=2)) == whole
 
 

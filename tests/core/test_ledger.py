@@ -21,6 +21,7 @@ def test_one_action_records_each_writer(db):
         ("propose_hypothesis", "runtime", "core.grant.insert"),
         ("submit_design", "registrar", "research.registration.insert"),
         ("submit_design", "runtime", "research.hypothesis.update"),
+        ("submit_design", "runtime", "research.screening.insert"),
         ("submit_design", "runtime", "research.experiment.insert"),
     }
 

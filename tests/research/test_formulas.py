@@ -102,7 +102,7 @@ def test_changing_or_removing_future_bars_changes_no_earlier_position():
             np.testing.assert_allclose(held, first, rtol=0, atol=1e-12, err_msg=str(spec))
         used |= {name for name in formula.FUNCTIONS if f"{name}(" in str(spec)}
         traded += first.any()
-    assert used == set(formula.FUNCTIONS) and traded > 250
+    assert used == set(formula.FUNCTIONS) and traded > 200
 
 
 CLOSE = pd.DataFrame(

@@ -42,7 +42,9 @@ class Market:
         """On a bar that a listed asset misses, its prices stand still and its volume is zero."""
         if name not in self._series:
             if name in CALENDAR:
-                dates = self.times.day_of_week + 1 if name == "weekday" else getattr(self.times, name)
+                dates = (
+                    self.times.day_of_week + 1 if name == "weekday" else getattr(self.times, name)
+                )
                 values = dates.to_numpy(float)
             else:
                 quoted = self._quoted.get(name, np.nan)

@@ -44,9 +44,11 @@ def _workbook(content: bytes) -> dict[str, bytes]:
             > LARGEST_TEXT
         ):
             raise Unreadable(TOO_LARGE)
-        book = python_calamine.load_workbook(io.BytesIO(content), load_merged_cells=False)
+        book = python_calamine.load_workbook(io.BytesIO(content))
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in book.sheet_names
         }
     except (zipfile.BadZipFile, python_calamine.CalamineError) as error:

@@ -32,10 +32,12 @@ class Command(BaseCommand):
         server.check_safeguards()
         server.claim_address(HOST, port)
         if not company:
+            from apps.research import contained
             from company.demo import build
 
             self.stderr.write("Building the demo company ...", style_func=str)
             build()
+            contained.rest()
         server.serve(HOST, port, self.announce)
 
     def announce(self) -> None:
