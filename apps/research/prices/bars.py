@@ -150,15 +150,28 @@ def _daily_closes(bars: pd.DataFrame) -> pd.DataFrame:
 
 def _moving_together(sparse: pd.DataFrame, dense: pd.DataFrame) -> tuple[str | None, str | None]:
     """A pair whose returns agree when both are sampled on the first one's days."""
-    for symbol, closes in sparse.items():
-        days = closes.dropna()
-        theirs = dense.reindex(days.index).diff()
-        theirs = theirs.loc[:, theirs.count() >= SAME_PRICES_BARS]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            agreement = theirs.corrwith(days.diff()).abs()
-        if (agreement > SAME_PRICES_CORRELATION).any():
-            return str(symbol), str(agreement.idxmax())
+    days = sparse.index.to_series()
+    usual_gap = {name: days[closes.notna()].diff().median() for name, closes in sparse.items()}
+    for _, symbols in pd.Series(usual_gap).groupby(usual_gap):
+        ours = sparse[symbols.index].dropna(how="all")
+        agreement = _correlations(
+            ours.diff().to_numpy(), dense.reindex(ours.index).diff().to_numpy()
+        )
+        for one, other in np.argwhere(abs(agreement) > SAME_PRICES_CORRELATION):
+            return str(ours.columns[one]), str(dense.columns[other])
     return None, None
+
+
+def _correlations(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Of each left column with each right one, over the rows that both have."""
+    (x, has_x), (y, has_y) = (
+        (np.nan_to_num(each), np.isfinite(each) * 1.0) for each in (left, right)
+    )
+    shared, sum_x, sum_y = has_x.T @ has_y, x.T @ has_y, has_x.T @ y
+    spreads = (shared * ((x * x).T @ has_y) - sum_x**2) * (shared * (has_x.T @ (y * y)) - sum_y**2)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        correlations = (shared * (x.T @ y) - sum_x * sum_y) / np.sqrt(spreads)
+    return np.where((shared >= SAME_PRICES_BARS) & np.isfinite(correlations), correlations, 0)
 
 
 def _relabelled(left: pd.DataFrame, right: pd.DataFrame) -> str | None:

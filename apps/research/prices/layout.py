@@ -142,7 +142,7 @@ def _table(rows: dict[int, list[str]], header: list[str], warnings: list[str]) -
                 "Look for a cut-off line, or a number with an unquoted separator in it."
             )
     cells = [row if len(row) == width else (row + [""] * width)[:width] for row in rows.values()]
-    return pd.DataFrame(cells, index=list(rows), dtype=object)
+    return pd.DataFrame(cells, index=list(rows), dtype="str")
 
 
 def _is_note(row: list[str]) -> bool:

@@ -100,7 +100,9 @@ def _year_first(text: pd.Series, order: str | None) -> pd.Series:
 def bare(cells: pd.Series) -> pd.Series:
     """Without currency signs, spaces and gaps' markers."""
     lower = cells.str.lower()
-    text = lower.mask(lower.isin(GAPS), "").str.replace(r"[\s$€£¥'’]", "", regex=True)  # noqa: RUF001
+    text = lower.mask(lower.isin(GAPS), "").str.replace(
+        "[\\s\xa0\u2009\u202f$€£¥'’]", "", regex=True
+    )
     return text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
 
 
