@@ -47,6 +47,8 @@ INSTALLED_APPS = [
     "apps.missions",
     "apps.knowledge",
     "apps.research",
+    "apps.strategy",
+    "apps.portfolio",
     "apps.audit",
 ]
 MIDDLEWARE = [

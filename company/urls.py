@@ -11,5 +11,7 @@ urlpatterns = [
     path("", include("apps.missions.pages")),
     path("", include("apps.knowledge.pages")),
     path("", include("apps.research.pages")),
+    path("", include("apps.strategy.pages")),
+    path("", include("apps.portfolio.pages")),
     path("", include("apps.audit.pages")),
 ]

@@ -25,7 +25,7 @@ def pytest_configure(config):
 
 @pytest.fixture
 def template(request):
-    """`cast`, unless the test is marked with another: `empty` or `demo`."""
+    """`cast`, unless the test is marked with another: `empty`, `trading` or `demo`."""
     marker = request.node.get_closest_marker("company")
     return marker.args[0] if marker else "cast"
 

@@ -52,6 +52,23 @@ CRITICS = (
     )
     | AUDITORS
 )
+ARCHITECT = holders("the Strategy Architect", "Strategy Architect")
+VALIDATION = holders("the Validation Researcher", "Validation Researcher")
+STRATEGY_HEAD = holders("the Head of Strategy", "Head of Strategy")
+RISK = holders(
+    "in Risk",
+    "Chief Risk Officer",
+    "Risk Manager",
+    "Exposure Analyst",
+    "Correlation Analyst",
+    "Stress Testing Analyst",
+)
+ALLOCATORS = holders(
+    "the Portfolio Manager, the Capital Allocation Analyst",
+    "Portfolio Manager",
+    "Capital Allocation Analyst",
+)
+BROKER = Who("the paper broker", ("software:Paper broker",))
 ANALYSTS = RESEARCHERS | INTELLIGENCE
 ANYONE = PEOPLE | CHARTERED
 STAFF = CHARTERED | BOARD | Who("an auditor", ("role:auditor",)) | OPERATOR
@@ -288,6 +305,49 @@ MATRIX: dict[str, list[Right]] = {
         change("settle", "outcome run", RUNTIME, during=UNSETTLED),
     ],
     "research.Critique": [create(CRITICS | holders("the Peer Reviewer", "Peer Reviewer"))],
+    "strategy.Component": [create(department("in the Strategy Laboratory", "Strategy Laboratory"))],
+    "strategy.Strategy": [create(ARCHITECT), change("advance", "current_version state", RUNTIME)],
+    "strategy.StrategyVersion": [
+        create(ARCHITECT),
+        change("reword", "known_weaknesses risk_assumptions constraints", ARCHITECT),
+        ask("test", ARCHITECT),
+        ask("promote", STRATEGY_HEAD | BOARD, during={"state": ("UNDER_REVIEW",)}),
+        ask("stop", STRATEGY_HEAD | RISK | BOARD),
+        change("advance", "state reason promoted_by", RUNTIME),
+    ],
+    "strategy.VersionComponent": [create(ARCHITECT)],
+    "strategy.Lineage": [create(RUNTIME)],
+    "strategy.Portability": [create(RUNTIME), change("advance", "status reason evidence", RUNTIME)],
+    "strategy.PromotionGate": [create(VALIDATION)],
+    "strategy.DegradationRule": [create(VALIDATION)],
+    "strategy.GateEvaluation": [create(RUNTIME), ask("ask_for", VALIDATION)],
+    "portfolio.Portfolio": [create(ALLOCATORS | BOARD)],
+    "portfolio.Allocation": [create(ALLOCATORS | BOARD)],
+    "portfolio.TradingDay": [create(BROKER), change("advance", "status", RUNTIME)],
+    "portfolio.Sleeve": [create(BROKER)],
+    "portfolio.ExposureSnapshot": [create(BROKER)],
+    "portfolio.RiskLimit": [create(RISK | BOARD)],
+    "portfolio.Halt": [
+        create(RISK | BOARD | RUNTIME),
+        change(
+            "clear", "cleared_reason", RISK | BOARD, during={"cleared_at": (None,)}, signed=True
+        ),
+    ],
+    "portfolio.TradeProposal": [create(holders("the Trade Planner", "Trade Planner"))],
+    "portfolio.RiskAssessment": [create(RISK)],
+    "portfolio.TradeApproval": [
+        create(holders("the Trade Approval Agent", "Trade Approval Agent"))
+    ],
+    "portfolio.Order": [
+        create(holders("the Execution Agent", "Execution Agent")),
+        change("settle", "status", BROKER | RUNTIME),
+    ],
+    "portfolio.Fill": [create(BROKER)],
+    "portfolio.Position": [
+        create(BROKER),
+        change("settle", "quantity basis realised costs opened_at", BROKER),
+    ],
+    "portfolio.PostTradeReport": [create(BROKER)],
     "audit.AuditRecord": [
         create(AUDITORS),
         change("answer", "response", ANYONE, grant="respondent", during={"status": ("OPEN",)}),

@@ -41,7 +41,7 @@ def belief_in(finding: Finding) -> Belief:
     )
     own = [_line(each, finding) for each in lines]
     support = graph.count_lines(
-        own + [_vetted(each) for each in graph.supports_of(finding, finding.hypothesis)]
+        own + [_vetted(each, verdict) for each in graph.supports_of(finding, finding.hypothesis)]
     )
     family = SealedQuery.objects.filter(
         registration__hypothesis__family=finding.hypothesis.family_id
@@ -89,16 +89,16 @@ def _prices(registration: Registration) -> tuple[Any, str]:
     return registration.dataset.window_id, "they rest on the same prices"
 
 
-def _vetted(support: Support) -> Support:
+def _vetted(support: Support, own_verdict: Verdict) -> Support:
     """Anyone can draw an edge. It counts only from a record that has something behind it."""
     record: Record = support.record
     if record.model in (Hypothesis, Finding):
         own = Q(hypothesis=record.pk, attempt=1) | Q(findings=record.pk)
         design = Registration.objects.filter(own).first()
         verdict = design and design.verdict
-        if design and verdict and verdict.outcome != "INCONCLUSIVE":
+        if design and verdict and own_verdict.outcome == verdict.outcome != "INCONCLUSIVE":
             return support._replace(origin=_prices(design))
-        return support._replace(unfit="it has no verdict that settles anything")
+        return support._replace(unfit="it has no verdict that settles things the same way")
     if (
         record.kind == "knowledge.corpustrial"
         or Citation.objects.filter(source=record, role="evidence").exists()

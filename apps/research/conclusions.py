@@ -56,7 +56,7 @@ def _judge(registration: Registration, run: Run) -> None:
     split, bar = ("SEALED", query.bar) if query else ("DEV", None)
     judgement = judge(registration.terms, split, run.metrics(split), bar)
     _conclude(registration, judgement, effect=_effect(run, split), bar=bar)
-    if judgement.outcome == "CONFIRMED":
+    if judgement.outcome == "CONFIRMED" and registration.hypothesis.version_id is None:
         defer("release_targets", registration=registration.pk)
 
 
@@ -114,7 +114,12 @@ def _rule_on(objection: Objection, run: Run) -> None:
 
 def _conclude_replication(replication: Replication, run: Run) -> None:
     design, outcome = replication.registration, "INCONCLUSIVE"
-    if run.status == Run.Status.COMPLETED:
+    # A variation that changed no trade is a reproduction, unless another engine ran it.
+    is_same = (
+        run.metrics("DEV").get("degradation") == (0, 0)
+        and run.created_by == design.open_run.created_by
+    )
+    if run.status == Run.Status.COMPLETED and not is_same:
         first, effect = design.verdicts.earliest("id"), run.metrics("DEV")["effect"]
         outcome = defects.replication_outcome(first.outcome, effect, design.spec["minimum_effect"])
     replication.update(outcome=outcome, run=run)

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from django.db import OperationalError, connection
 
+from apps.core.refusals import Refused
 from apps.org.models import Desk
 from apps.research import contained
 from apps.research.actions.data import settle_upload, store_dataset
@@ -67,7 +68,7 @@ def read_upload(upload: PriceUpload) -> None:
             outcome = {"preview": _preview(prices, plan), "warnings": prices.warnings + plan.notes}
     except (OperationalError, OSError):
         raise  # The database or the disk is away, and the job will be tried again.
-    except Unreadable as problem:
+    except (Unreadable, Refused) as problem:
         outcome = {"problem": str(problem)}
     except contained.Stopped as stop:
         outcome = {"problem": f"The reader was stopped. {stop.note}"}

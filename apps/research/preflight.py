@@ -23,10 +23,14 @@ def on_dataset(dataset: Dataset, symbols: list[str], desk: Desk) -> dict[str, An
     """The terms of a spec that its data and its desk's calendar fix."""
     if dataset.window is None:
         raise Invalid({"dataset": "It has too few bars to be split. Import a longer history."})
-    symbols = symbols or sorted(dataset.coverage)
+    risky = sorted(symbol for symbol, own in dataset.coverage.items() if not own["cash_like"])
+    symbols = symbols or risky or sorted(dataset.coverage)
     if unknown := set(symbols) - dataset.coverage.keys():
         known = ", ".join(sorted(dataset.coverage)[:30])
         raise Invalid({"symbols": f"{min(unknown)} is not among this dataset's symbols: {known}."})
+    if len(symbols) > 1 and (cash := set(symbols) - set(risky)):
+        problem = f"{min(cash)} behaves like cash, and its interest would pass for an effect."
+        raise Invalid({"symbols": f"{problem} Leave it out: what is not invested is cash already."})
     calendar = dataset.coverage[symbols[0]] if len(symbols) == 1 else dataset.calendar
     periods = calendar["periods_per_year"] or 0
     cuts = ("dev_start", "sealed_start", "sealed_end")
@@ -53,6 +57,10 @@ def check(spec: Spec, dataset: Dataset) -> dict[str, int]:
     except BadSpec as error:
         raise Invalid({error.field: str(error)}) from error
     covered = {symbol: dataset.coverage[symbol] for symbol in spec.symbols}
+    if all(own["delisted"] or not any(own["bars"].values()) for own in covered.values()):
+        raise Invalid(
+            {"symbols": "None of them is listed at the end of DEV, so nothing could be judged."}
+        )
     reads = {name: spec.uses(name) & {*formula.PRICES} for name in (*FORMULAS, "control")}
     for symbol, own in covered.items():
         if day := own["not_positive_on"]:

@@ -17,7 +17,7 @@ from apps.research.screening import shape_of
 
 def register(spec: Spec, engine: Principal, **terms: Any) -> Registration:
     # Derived, so that nobody can ask for a lucky seed.
-    seeded = rfc8785.dumps({**asdict(spec), "trials": 0})
+    seeded = rfc8785.dumps({**asdict(spec), "trials": 0, "company_trials": 0})
     with acting_as("registrar"):
         registration = Registration.objects.create(
             spec=asdict(spec),

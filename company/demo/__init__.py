@@ -2,7 +2,17 @@
 
 from django.db import transaction
 
-from company.demo import audit, founding, knowledge, meetings, missions, research, review, structure
+from company.demo import (
+    audit,
+    founding,
+    knowledge,
+    meetings,
+    missions,
+    research,
+    review,
+    structure,
+    trading,
+)
 
 
 @transaction.atomic
@@ -16,5 +26,6 @@ def build() -> None:
     structure.reshape()
     knowledge.remember_things()
     review.review_verdicts()
+    trading.trade()
     audit.file_records()
     founding.leave_a_desk_waiting()

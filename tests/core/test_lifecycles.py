@@ -65,6 +65,20 @@ MOVES = {
         "QUEUED": "PREVIEWED IMPORTED UNREADABLE",
         "PREVIEWED": "QUEUED DISCARDED",
     },
+    "portfolio.Order": {"SUBMITTED": "FILLED CANCELLED"},
+    "strategy.StrategyVersion": {
+        "IDEA": "CANDIDATE RETIRED",
+        "CANDIDATE": "RESEARCHING REJECTED RETIRED",
+        "RESEARCHING": "PROMISING REJECTED RETIRED",
+        "PROMISING": "UNDER_REVIEW REJECTED RETIRED",
+        "UNDER_REVIEW": "VALIDATED REJECTED RETIRED",
+        "VALIDATED": "PAPER_TRADING SUSPENDED RETIRED",
+        "PAPER_TRADING": "MONITORING SUSPENDED RETIRED",
+        "MONITORING": "DEGRADED SUSPENDED RETIRED",
+        "DEGRADED": "MONITORING SUSPENDED RETIRED",
+        "SUSPENDED": "RETIRED",
+        "REJECTED": "RETIRED",
+    },
     "research.Finding": {"DRAFT": "IN_REVIEW REVIEWED", "IN_REVIEW": "REVIEWED"},
     "research.Objection": {"OPEN": "RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED"},
     "research.Replication": {"": "REPLICATED PARTIALLY FAILED INCONCLUSIVE"},
@@ -125,4 +139,4 @@ def test_exactly_the_listed_moves_and_first_state_pass(owner, label):
         for s in states
         if not refused_by_lifecycle(owner, lambda s=s: owner.copy(row, **{column: s}))
     }
-    assert first == {next(iter(moves))}
+    assert first == {next(iter(moves)), *["UNDER_REVIEW"] * (label == "strategy.StrategyVersion")}

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 from apps.core.jobs import work
@@ -10,7 +11,7 @@ from apps.research.engine.verdict import confirming_bar
 from apps.research.models import Dataset, Targets
 from company.client import Problem
 from tests.support import markets
-from tests.support.cast import finding, judged, objection, prices
+from tests.support.cast import draft, finding, judged, objection, prices
 from tests.support.sql import racing
 
 LONGER = markets.closes(1510, seed=2, momentum=0.5)
@@ -89,3 +90,31 @@ def test_two_queries_at_once_get_two_numbers(connect, owner):
         first.insert("research_sealedquery", registration_id=designs[0])
     assert outcome == [None]
     assert first.one("SELECT array_agg(number ORDER BY id) FROM research_sealedquery") == [1, 2]
+
+
+def test_a_design_assembled_from_earlier_answers_is_not_confirmed(db, sql):
+    """Nine assets with no edge, each of which happens to have a good DEV and a fair SEALED."""
+    rng = np.random.default_rng(1)
+    returns = rng.normal(0, 0.01, (9, 1500))
+    for bar in range(601, 1500):
+        returns[:, bar] += np.sign(returns[:, bar - 1]) * (0.003 if bar < 900 else 0.0012)
+    prices("nine", markets.table(returns))
+    firsts = [
+        judged(dataset="nine", symbols=[f"S{n}"], otherwise="SHORT").verdict for n in range(9)
+    ]
+    missed = [f"S{n}" for n, each in enumerate(firsts) if each.bar and each.outcome != "CONFIRMED"]
+    verdict = judged(dataset="nine", symbols=missed, otherwise="SHORT").verdict
+    assert (
+        verdict.effect.value > 3 * verdict.effect.standard_error and verdict.cause == "ALREADY_SEEN"
+    )
+    with sql.refused("runtime", "verdict_follows_the_results"):
+        sql.copy(verdict, outcome="CONFIRMED", cause="CLEARED_BAR")
+
+
+def test_a_design_that_picks_out_one_sealed_bar_learns_nothing(db):
+    best_day = LONGER[600:900].pct_change().shift(-1).idxmax()
+    picks = f"close == {LONGER[best_day]} or close == {LONGER.iloc[1200]}"
+    design = judged(
+        draft(minimum_effect=0.01), dataset="edge", signal=picks, sizing="close / 10000"
+    )
+    assert design.sealed_query and not design.judged_results().filter(split="SEALED").exists()

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,7 +12,7 @@ from apps.research.actions.data import confirm_upload, discard_upload, reread_up
 from apps.research.models import Dataset, PriceUpload
 from apps.research.prices import Unreadable
 from tests.support import markets
-from tests.support.cast import fresh, judged, prices, waiting, who
+from tests.support.cast import fresh, judged, prices, refused, registered, waiting, who
 
 
 def upload(client, content, **more):
@@ -181,3 +182,18 @@ def test_a_dataset_does_not_tell_what_happens_in_its_sealed_window(db):
     assert "2015" not in str(dataset.warnings) and "told to the importer alone: 1" in str(
         dataset.warnings
     )
+
+
+def test_a_few_days_of_minutes_keep_their_window(db):
+    minutes = markets.closes(4000, seed=50).set_axis(
+        pd.date_range("2024-03-04", periods=4000, freq="min", name="date")
+    )
+    assert prices("minutes", minutes[:2000]).window == prices("more minutes", minutes).window
+
+
+def test_a_fund_of_bills_is_kept_out_of_a_universe(db):
+    table = pd.DataFrame({name: markets.closes(seed=ord(name)) for name in "ab"})
+    prices("funds", table.assign(bil=markets.closes(seed=3) ** 0.01 * 1.0001 ** np.arange(1500)))
+    assert registered(dataset="funds").spec["symbols"] == ["A", "B"]
+    with refused("INVALID_INPUT", "behaves like cash"):
+        registered(dataset="funds", symbols=["a, bil"])

@@ -53,6 +53,7 @@ def test_the_bar_rises_after_twenty_queries_and_the_rest_add_under_one_percent()
     ("trial", "worlds", "least", "most"),
     [
         (calibration.fishing_confirms_noise, 8, 0, 1),
+        (calibration.recombining_confirms_noise, 8, 0, 0),
         (calibration.confirms_sharpe_two, 40, 32, 40),
         (calibration.stress_is_upheld_without_a_result, 4, 0, 0),
         (calibration.catches_understated_costs, 10, 8, 10),

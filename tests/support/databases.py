@@ -12,7 +12,11 @@ from company.postgres.cluster import APPLICATION, DATABASE, OWNER, Cluster
 from tests.support.processes import Commands
 
 cluster = Cluster(settings.HOME)
-BUILDERS = {"cast": "tests.support.cast.build", "demo": "company.demo.build"}
+BUILDERS = {
+    "cast": "tests.support.cast.build",
+    "trading": "tests.support.trading.build",
+    "demo": "company.demo.build",
+}
 
 
 def administer(*statements):

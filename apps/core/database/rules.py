@@ -73,7 +73,7 @@ class Derive(pgtrigger.Trigger):
 
 
 class Lifecycle(pgtrigger.Trigger):
-    """Allows only the first state on insert, and only the listed moves on update."""
+    """Allows only the first states on insert, and only the listed moves on update."""
 
     def __init__(self, column: str, first: str, moves: dict[str, str]) -> None:
         self.column, self.first = column, first
@@ -83,6 +83,7 @@ class Lifecycle(pgtrigger.Trigger):
 
     def get_func(self, model: Any) -> str:
         noun, rule = model._meta.verbose_name, f"{model._meta.model_name}_lifecycle"
+        starts = f"Every {noun} starts as {self.first.replace(' ', ' or ') or 'open'}."
         old, new = f"OLD.{self.column}", f"NEW.{self.column}"
         branches = " ".join(
             f"ELSIF {old} = {literal(state)} THEN IF {new} NOT IN ({_listed(targets)}) THEN "
@@ -96,8 +97,8 @@ class Lifecycle(pgtrigger.Trigger):
         )
         return f"""
             IF TG_OP = 'INSERT' THEN
-                IF {new} IS DISTINCT FROM {literal(self.first)} THEN
-                    {refuse("ILLEGAL_FIRST_STATE", rule, f"Every {noun} starts as {self.first or 'open'}.")}
+                IF {new} IS NULL OR {new} NOT IN ({_listed(self.first.split(" "))}) THEN
+                    {refuse("ILLEGAL_FIRST_STATE", rule, starts)}
                 END IF;
             ELSIF {old} = {new} THEN NULL;
             {branches}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from django.db import models
@@ -23,6 +24,41 @@ class Money(models.DecimalField):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **{"max_digits": 14, "decimal_places": 4, **options})
+
+
+class Exact(models.DecimalField):
+    """A signed decimal with its own size and its own way of being shown."""
+
+    digits, places, pattern = 0, 0, ""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(
+            *args, **{"max_digits": self.digits, "decimal_places": self.places, **options}
+        )
+
+    def show(self, value: Decimal) -> str:
+        return format(value, self.pattern).replace("-", "−")
+
+
+class Cash(Exact):
+    """In a book's own currency."""
+
+    digits, places, pattern = 20, 2, "z,.2f"
+
+
+class Share(Exact):
+    digits, places, pattern = 20, 8, "z.1%"
+
+
+class Units(Exact):
+    digits, places, pattern = 28, 8, "z,.4f"
+
+
+class Price(Exact):
+    digits, places = 42, 24
+
+    def show(self, value: Decimal) -> str:
+        return f"{value.normalize():,f}".replace("-", "−")
 
 
 def choices(name: str, words: str) -> Any:
@@ -47,6 +83,10 @@ def column_checks(model: type[models.Model]) -> Iterator[models.CheckConstraint]
             # PostgreSQL sorts NaN above infinity, so this refuses it too.
             finite = Q(**{f"{column}__gt": -math.inf, f"{column}__lt": math.inf})
             yield check(f"{name}_finite", finite, f"{subject} must be a finite number.")
+        elif isinstance(field, Exact):
+            # As with floats, NaN sorts above every number.
+            bounded = Q(**{f"{column}__lt": 10 ** (field.digits - field.places) - 1})
+            yield check(f"{name}_finite", bounded, f"{subject} must be a finite number.")
         elif isinstance(field, Money):
             amount = Q(**{f"{column}__gte": 0, f"{column}__lt": 10**10})
             yield check(f"{name}_amount", amount, f"{subject} must be an amount, zero or more.")

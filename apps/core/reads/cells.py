@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from apps.core.charters import group_label
 from apps.core.models import Record
-from apps.core.models.fields import Digest, Markdown
+from apps.core.models.fields import Digest, Exact, Markdown
 
 STATUS_FIELDS = {
     "status",
@@ -26,6 +26,8 @@ STATUS_FIELDS = {
     "stance",
     "label",
     "review",
+    "decision",
+    "mode",
     "assessment",
     "polarity",
 }
@@ -68,7 +70,7 @@ def moment(time: datetime) -> SafeString:
 
 
 def number(value: float | None, digits: int = 2) -> str:
-    return NO_DATA if value is None else f"{value:,.{digits}f}".replace("-", "−")
+    return NO_DATA if value is None else f"{value:z,.{digits}f}".replace("-", "−")
 
 
 def dollars(amount: Decimal) -> str:
@@ -99,6 +101,8 @@ def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
     if field.choices:
         label = getattr(row, f"get_{field.name}_display")()
         return badge(value) if field.name in STATUS_FIELDS else escape(label)
+    if isinstance(field, Exact):
+        return escape(field.show(value))
     if isinstance(field, Digest):
         return format_html('<code class="hash">{}</code>', value if in_full else value[:12])
     if isinstance(field, Markdown) and in_full:

@@ -47,7 +47,8 @@ def facts(entity: Entity) -> dict[str, Any]:
 
 def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
     """Everything that the record's page shows."""
-    listing = LISTINGS[type(entity)]
+    # Asked first: if nothing is awaited, then the facts read below are the finished ones.
+    listing, waits_for = LISTINGS[type(entity)], entity.waits_for()
     related = {
         f"{other.slug}.{pointer.name}": list(rows.values_list("ref", flat=True)[:RELATED_LISTED])
         for other, pointer, rows in listing.pointing_at(entity, reader)
@@ -55,7 +56,7 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
     return {
         **facts(entity),
         **{name: as_sent(value) for name, value in derived_facts(entity).items()},
-        "waits_for": entity.waits_for() or None,
+        "waits_for": waits_for or None,
         "parts": {
             p._meta.model_name: as_dicts(part_rows(p, entity, reader)) for p in listing.parts
         },

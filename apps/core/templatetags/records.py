@@ -34,8 +34,8 @@ def inline(value: Any) -> SafeString:
 
 
 @register.filter
-def percent(share: float) -> str:
-    return f"{cells.number(share * 100, 0)}%"
+def percent(share: float, digits: int = 0) -> str:
+    return f"{cells.number(share * 100, digits)}%"
 
 
 @register.inclusion_tag("core/button.html", takes_context=True)

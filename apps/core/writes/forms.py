@@ -64,6 +64,14 @@ class Lines(forms.CharField):
         return [line for line in super().clean(value).splitlines() if line.strip()]
 
 
+class Numbers(forms.CharField):
+    def clean(self, value: Any) -> list[float]:
+        return [
+            forms.FloatField().clean(each)
+            for each in super().clean(value).replace(",", " ").split()
+        ]
+
+
 class Upload(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> dict[str, Any] | None:
         file = super().clean(data, initial)
@@ -101,6 +109,7 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
     list[str]: lambda _, **options: Lines(**options),
     # Typed as text, which the input's own validator reads.
     dict: lambda _, **options: forms.CharField(**options),
+    list[float]: lambda _, **options: Numbers(**options),
     File: lambda _, **options: Upload(**options),
     list[File]: lambda _, **options: Uploads(**options),
     date: lambda _, **options: forms.DateField(widget=forms.DateInput({"type": "date"}), **options),

@@ -13,6 +13,8 @@ TEACHERS = (
     "research.hypothesis",
     "research.finding",
     "research.objection",
+    "strategy.strategyversion",
+    "portfolio.halt",
     "org.decision",
     "missions.mission",
     "missions.task",

@@ -167,7 +167,9 @@ def store_dataset(actor: Principal, data: StoreDataset) -> Dataset:
 def put_new_data_to_work(dataset: Dataset) -> None:
     open_ready_desks()
     same = {"dataset__desk": dataset.desk_id, "dataset__name": dataset.name}
-    for design in Registration.objects.filter(**same, attempt=1, hypothesis__state="CONFIRMED"):
+    for design in Registration.objects.filter(
+        **same, attempt=1, hypothesis__state="CONFIRMED", hypothesis__version=None
+    ):
         defer("release_targets", registration=design.pk)
 
 

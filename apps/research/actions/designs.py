@@ -29,7 +29,7 @@ class Trading(Input):
     grid: Grid = {}
     """The values to try for each parameter, such as: fast = 10, 20; slow = 100, 200"""
     symbols: Symbols = []
-    """Which of the dataset's symbols to trade. All of them, if left blank."""
+    """Which of the dataset's symbols to trade. All but any that behave like cash, if left blank."""
     primary: Annotated[OneCell, Field(title="Primary cell")] = {}
     """The cell to be judged, such as: fast = 10, slow = 200. If none, the best on TRAIN."""
     fully_invested: Flag = False
@@ -116,6 +116,8 @@ def checked(data: SubmitDesign) -> Preflight:
     if not (spec.has_formula or spec.instructions):
         raise Invalid({"signal": "Give a signal, such as close > mean(close, 50), or an entry."})
     usable = preflight.check(spec, dataset)
+    if (data.declared_cells or len(spec.cells)) < len(spec.cells):
+        raise Invalid({"declared_cells": "Declare at least as many cells as the grid has."})
     can_confirm = spec.has_formula and not hypothesis.registrations.exists()
     kind = data.kind if can_confirm else "EXPLORATORY"
     return Preflight(
@@ -136,7 +138,7 @@ def foresee(data: SubmitDesign) -> dict[str, Any]:
     "Submit a design",
     needs="research.Hypothesis:design",
     on="hypothesis",
-    offered=lambda _, hypothesis: hypothesis.state not in UNTESTED,
+    offered=lambda _, hypothesis: hypothesis.state not in UNTESTED and not hypothesis.version_id,
 )
 def submit_design(actor: Principal, data: SubmitDesign) -> Hypothesis:
     """Fix how your hypothesis will be tested. The Registrar locks the design for good and

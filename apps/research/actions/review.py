@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from typing import Annotated, Any
 
+from django.db.models import Q
 from pydantic import Field
 
 from apps.core.acting import acting_as
@@ -19,7 +21,7 @@ from apps.research.conclusions import follow_review
 from apps.research.engine import formula
 from apps.research.engine.defects import MARKET_DEFECTS
 from apps.research.engine.spec import Spec, narrowed
-from apps.research.engine.verdict import criteria_met
+from apps.research.engine.verdict import FEWEST_BARS, criteria_met
 from apps.research.models import (
     Critique,
     Dataset,
@@ -28,12 +30,18 @@ from apps.research.models import (
     Objection,
     Registration,
     Replication,
-    Run,
 )
 from apps.research.models.review import CRITIQUED
 
 # The way from a design to each kind of record that can stand for it.
-STANDS_FOR = {Hypothesis: "hypothesis", Finding: "findings", Run: "runs", Dataset: "dataset"}
+STANDS_FOR = {
+    "research.hypothesis": lambda pk: Q(hypothesis=pk, attempt=1),
+    "research.finding": lambda pk: Q(findings=pk),
+    "research.run": lambda pk: Q(runs=pk),
+    "research.dataset": lambda pk: Q(dataset=pk),
+    "strategy.strategyversion": lambda pk: Q(hypothesis__version=pk, attempt=1),
+}
+REPLICATED = (*CRITIQUED, "strategy.strategyversion")
 WORDS = {
     "dataset": "the data {}",
     "symbols": "the symbols {}",
@@ -53,7 +61,7 @@ class Variation(Input):
     """Run it on these symbols instead."""
     cell: OneCell = {}
     """Other values for the judged cell's parameters, such as: fast = 15"""
-    cost_multiple: Annotated[Number | None, Field(gt=1, le=100)] = None
+    cost_multiple: Annotated[Number | None, Field(ge=1.5, le=100)] = None
     delay: Delay | None = None
     """Bars between a signal and its trade."""
     since: Day | None = None
@@ -68,7 +76,10 @@ class Variation(Input):
             raise Invalid({"cell": f"The design has no parameter “{min(unknown)}”."})
         spec = narrowed(original, {**original.primary, **self.cell})
         spec = variations.on_other_data(spec, dataset, self.symbols)
+        self._check_period(spec)
         days = {name: str(day) for name in ("since", "until") if (day := getattr(self, name))}
+        if spec.sized_at_signal and self.delay == 0:
+            raise Invalid({"delay": "A strategy's version trades at least a bar after its signal."})
         changes = {"delay": self.delay, **days, **more}
         spec = replace(
             spec,
@@ -79,6 +90,19 @@ class Variation(Input):
             raise Invalid({"input": "This would repeat the design as it is. Vary something."})
         return spec, dataset
 
+    def _check_period(self, spec: Spec) -> None:
+        first, end = (
+            date.fromisoformat(spec.window[cut][:10]) for cut in ("dev_start", "sealed_start")
+        )
+        days = (min(self.until or end, end) - max(self.since or first, first)).days + 1
+        is_enough = days / 365.25 * spec.periods_per_year > FEWEST_BARS
+        if (self.since or self.until) and not (is_enough and days <= 0.8 * (end - first).days):
+            problem = (
+                f"DEV runs from {first} to {end}. Keep over {FEWEST_BARS} bars of it, and at "
+                "most four fifths."
+            )
+            raise Invalid({"since" if self.since else "until": problem})
+
     def in_words(self) -> str:
         shown = {"symbols": ", ".join(self.symbols[:10]), "cell": formula.label(self.cell)}
         given = {name: shown.get(name, v) for name in WORDS if (v := getattr(self, name)) or v == 0}
@@ -87,18 +111,19 @@ class Variation(Input):
 
 def design_behind(record: Any) -> Registration | None:
     """The measured design that a hypothesis, finding, run or dataset stands for."""
-    model = record.model if isinstance(record, Record) else type(record)
-    if model not in STANDS_FOR:
+    kind = record.kind if isinstance(record, Record) else record._meta.label_lower
+    if kind not in STANDS_FOR:
         return None
     measured = Registration.objects.filter(
-        verdicts__effect__isnull=False, **{STANDS_FOR[model]: record.pk}
+        STANDS_FOR[kind](record.pk), verdicts__effect__isnull=False
     )
-    return (measured.filter(attempt=1) if model is Hypothesis else measured).order_by("id").last()
+    # A dataset's latest design, but a version's first: its later ones are on other desks.
+    return measured.order_by("-id" if kind == "research.dataset" else "id").first()
 
 
 class Doubt(Input):
     target: Record
-    """A hypothesis, a finding, a run or a dataset."""
+    """A hypothesis, a finding, a strategy version, a run or a dataset."""
     type: Objection.Type
     """From survivorship on, these are market defects, which the runtime tests by itself. For any
     other, describe a test in the further options."""
@@ -138,6 +163,10 @@ def raise_objection(actor: Principal, data: RaiseObjection) -> Objection:
     if design is None:
         raise Invalid(
             {"target": "Name a hypothesis, finding, run or dataset that has a measured verdict."}
+        )
+    if on_data and design.dataset_id != data.target.pk:
+        raise Invalid(
+            {"design": f"That hypothesis was tested on {design.dataset.ref}, not on this data."}
         )
     design.hypothesis.lock()
     own = data.model_dump(
@@ -196,7 +225,7 @@ def _under_review(target: Record, status: str) -> None:
 
 class Original(Input):
     target: Record
-    """The hypothesis or finding to replicate."""
+    """The hypothesis, finding or strategy version to replicate."""
 
 
 class Replicate(Variation, Original):
@@ -206,14 +235,14 @@ class Replicate(Variation, Original):
 
 
 def _can_be_replicated(_: Principal, record: Entity) -> bool:
-    return record._meta.label_lower in CRITIQUED and design_behind(record) is not None
+    return record._meta.label_lower in REPLICATED and design_behind(record) is not None
 
 
 @action("Replicate", needs="research.Replication:add", on="target", offered=_can_be_replicated)
 def replicate(actor: Principal, data: Replicate) -> Replication:
     """Run the judged cell again with a variation that you declare now. It runs on DEV, adds no
     trials and makes no sealed query."""
-    design = design_behind(data.target) if data.target.kind in CRITIQUED else None
+    design = design_behind(data.target) if data.target.kind in REPLICATED else None
     if design is None:
         raise Invalid({"target": "Name a hypothesis or a finding that has a measured verdict."})
     test = variations.register_variation(

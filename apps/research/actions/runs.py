@@ -197,14 +197,14 @@ after(record_run)(conclusions.follow_up)
 
 class RetryExperiment(ChooseExperiment):
     engine: Engine | None = None
-    """Another engine to run it, as when its own has been retired."""
+    """Another engine to run it, as when its own is retired or does not answer."""
 
 
 @action(
     "Retry",
     needs="research.Experiment:retry",
     on="experiment",
-    offered=lambda _, experiment: hasattr(experiment, "progress") and experiment.gave_up,
+    offered=lambda _, each: hasattr(each, "progress") and (each.gave_up or not each.is_a_workers),
 )
 def retry_experiment(actor: Principal, data: RetryExperiment) -> Experiment:
     """Try again, once the fault is mended or the limit raised. The registration stays as it is."""

@@ -1,9 +1,9 @@
 """Run a registered spec over a market."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,8 @@ CURVE_POINTS = 1500
 # Cells are measured in batches of about this many returns, which bounds the memory.
 RETURNS_AT_A_TIME = 200_000
 # Fewer digits than any machine's arithmetic keeps, so that a report's hash travels.
-DECIMALS = 8
+DECIMALS, SEALED_DECIMALS = 8, 3
+FEWEST_ACTIVE_BARS = 20
 BENCHMARKS = {
     "sharpe": "benchmark_sharpe",
     "annual_return": "benchmark_return",
@@ -77,6 +78,14 @@ def too_short(split: str) -> Measured:
     )
 
 
+class Answered(NamedTuple):
+    """An earlier sealed query on the same window."""
+
+    backtest: "Backtest"
+    # What has cleared the bar is established, so a later design may rest on it.
+    cleared: bool
+
+
 class Backtest:
     def __init__(self, spec: Spec, market: Market, seed: int) -> None:
         self.spec, self.market, self.seed = spec, market, seed
@@ -116,14 +125,66 @@ class Backtest:
         return measured.needs_effect("DEV", cell)
 
     @np.errstate(all="ignore")
-    def sealed_run(self) -> Measured:
-        """Of a spec narrowed to one cell. Figures only: a curve would give the prices away."""
-        if self.length("SEALED") < FEWEST_BARS:
+    def sealed_run(self, answered: Iterable[Answered] = ()) -> Measured:
+        """Of a spec narrowed to one cell. A few rounded figures: more would give the prices away."""
+        (cell,), (rules,) = self.spec.cells, self.spec.rules
+        net = self.returns(rules)[0][self.splits["SEALED"]]
+        if len(net) < FEWEST_BARS:
             return too_short("SEALED")
-        (cell,) = self.spec.cells
+        if np.count_nonzero(net) < FEWEST_ACTIVE_BARS:
+            return Measured(
+                failure=f"On SEALED it holds something on under {FEWEST_ACTIVE_BARS} bars."
+            )
         measured = self._measure(("SEALED",), lambda *_: None)
         measured.add("SEALED", [cell], self._benchmark("SEALED"))
+        if known := [each for earlier in answered for each in self._known_from(earlier)]:
+            measured.add("SEALED", [cell], {"fresh_effect": self._fresh_effect(net, known)})
+        if self.spec.company_trials:
+            measured.add(
+                "SEALED", [cell], {"lifetime_deflated_sharpe": (self._lifetime_deflated(), None)}
+            )
+        for result in measured.results:
+            for name in (name for name in ("value", "standard_error") if result[name]):
+                result[name] = round(
+                    result[name], 1 if result["metric"] == "turnover" else SEALED_DECIMALS
+                )
         return measured.needs_effect("SEALED", cell)
+
+    def _known_from(self, earlier: Answered) -> Iterator[Array]:
+        """The returns whose sealed means that query told everyone, on this design's bars."""
+        other, told = earlier.backtest, [earlier.backtest.market.benchmark]
+        if not earlier.cleared:
+            weights = other.trader.held(other.spec.rules[0])
+            told.append(np.roll((weights * other.market.next_return).sum(axis=0), 1))
+        bars = self.splits["SEALED"]
+        ends = other.market.times.searchsorted(
+            self.market.times[bars.start - 1 : bars.stop], "right"
+        )
+        for returns in told:
+            yield np.diff(np.r_[0, np.nan_to_num(returns).cumsum()][ends])
+
+    def _fresh_effect(self, net: Array, known: list[Array]) -> tuple[Array, Array | None]:
+        """The effect beyond what earlier answers explain. Otherwise a design could be assembled from
+        whatever had been lucky in them, and noise would be confirmed."""
+        benchmark = self.market.benchmark[self.splits["SEALED"]]
+        factors = np.column_stack([*known, benchmark, np.ones(len(net))])
+        loadings, _, rank, _ = np.linalg.lstsq(factors, net, rcond=1e-8)
+        rest = net - factors[:, :-1] @ loadings[:-1]
+        effect, error = Sample(self.draws("SEALED"), rest, benchmark).estimates()["effect"]
+        is_left = rest.var() > statistics.NEGLIGIBLE * net.var() and np.isfinite(effect)
+        # Each factor fits some noise too, which makes what is left look steadier than it is.
+        honest = np.where(is_left, effect * np.sqrt(1 - rank / len(net)), 0)
+        return honest, error
+
+    def _lifetime_deflated(self) -> Array:
+        """Over DEV and SEALED together, against every trial of the company."""
+        net = self.returns(self.spec.rules[0])[0][
+            self.splits["DEV"].start : self.splits["SEALED"].stop
+        ]
+        sample = Sample(Bootstrap(len(net), self.spec.periods_per_year, [self.seed]), net, net)
+        return self.deflated(
+            sample.estimates()["sharpe"][0], sample.shape(), len(net), self.spec.company_trials
+        )
 
     def _measure(self, splits: tuple[str, ...], progress: Callable[[int, int], None]) -> Measured:
         draws = {split: self.draws(split) for split in splits}
@@ -152,11 +213,13 @@ class Backtest:
                 net[row], traded[row] = self.returns(each)
             yield net, traded
 
-    def deflated(self, sharpes: Array, shape: tuple[Array, Array], returns: int) -> Array:
+    def deflated(
+        self, sharpes: Array, shape: tuple[Array, Array], returns: int, trials: int = 0
+    ) -> Array:
         periods, known = self.spec.periods_per_year, sharpes[np.isfinite(sharpes)]
         # A grid of near-copies must not make luck look smaller than it is for one of them.
         variance = max(known.var(ddof=1) if len(known) > 1 else 0, periods / returns)
-        terms: Any = {"periods": periods, "returns": returns, "trials": self.spec.trials}
+        terms: Any = {"periods": periods, "returns": returns, "trials": trials or self.spec.trials}
         return np.array(
             [
                 statistics.deflated_sharpe(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from apps.research.engine import defects, worlds
-from apps.research.engine.backtest import Backtest, Measured
+from apps.research.engine.backtest import Answered, Backtest, Measured
 from apps.research.engine.comparison import compare
 from apps.research.engine.market import Market
 from apps.research.engine.spec import Spec, narrowed
@@ -14,6 +14,7 @@ from apps.research.engine.verdict import (
     Estimate,
     Metrics,
     Terms,
+    clears,
     confirming_bar,
     earns_sealed_query,
     judge,
@@ -79,6 +80,22 @@ def fishing_confirms_noise(seed: int) -> bool:
     return False
 
 
+def recombining_confirms_noise(seed: int) -> bool:
+    """It reads 20 assets' sealed figures, a query each, then buys the winners and sells the losers."""
+    market = worlds.market_of(np.array([_noise(20 * seed + asset) for asset in range(20)]))
+    answered, sides = [], []
+    for row, symbol in enumerate(market.symbols):
+        alone = Market(market.times, [symbol], {"close": market.last_close[row : row + 1]})
+        backtest = Backtest(worlds.spec_for(alone, signal="close > lag(close, 5)"), alone, seed)
+        answered.append(Answered(backtest, cleared=False))
+        sides.append((metrics(backtest.sealed_run(), "SEALED")["benchmark_sharpe"].value, symbol))
+    winners = " or ".join(f'close == of(close, "{symbol}")' for _, symbol in sorted(sides)[10:])
+    spec = worlds.spec_for(market, signal=winners, otherwise="SHORT", cost_bps=LEAST_COST_BPS)
+    return clears(
+        metrics(Backtest(spec, market, seed).sealed_run(answered), "SEALED"), confirming_bar(21)
+    )
+
+
 def _planted(seed: int, sharpe: float, cost_bps: float = 1) -> tuple[Spec, Market]:
     shocks = worlds.noise(np.random.default_rng(seed), worlds.NOISES[seed % 2])
     market = worlds.market_of(worlds.with_edge(shocks, sharpe, cost_bps))
@@ -140,6 +157,7 @@ def catches_survivorship(seed: int) -> bool:
 
 TRIALS: dict[str, Callable[[int], bool | None]] = {
     "An agent's 50 best ideas on noise: any confirmed": fishing_confirms_noise,
+    "A design assembled from 20 sealed answers on noise: confirmed": recombining_confirms_noise,
     "A true Sharpe of 2.0: confirmed": confirms_sharpe_two,
     "A true Sharpe of 1.0: confirmed": confirms_sharpe_one,
     "Five stress objections where nothing was confirmed: any upheld": stress_is_upheld_without_a_result,

@@ -79,9 +79,7 @@ def _without_control(varied: Backtest, ours: pd.DataFrame) -> Array:
     """Remove what a rival rule explains, beyond what the benchmark does."""
     spec = varied.spec
     grid = {name: values for name, values in spec.grid.items() if name in parameters(spec.control)}
-    rival = replace(
-        spec, signal=spec.control, filter="", entry="", exit="", sizing="", grid=grid, cost_bps=0
-    )
+    rival = replace(spec, signal=spec.control, filter="", entry="", exit="", sizing="", grid=grid)
     returns = Backtest(rival, varied.market, varied.seed).returns(rival.rules[0])[0][
         varied.splits["DEV"]
     ]

@@ -9,6 +9,8 @@ from apps.research.engine.market import Market
 from apps.research.engine.operators import Array, Evaluator, hold, lag, last_true
 from apps.research.engine.spec import Rules, Spec
 
+PASSES = 4
+
 
 class Trader:
     """A weight is a share of equity, held from one bar's close to the next."""
@@ -37,15 +39,31 @@ class Trader:
             return self.wanted(rules)
         return np.clip(self.wanted(rules), -self._largest_weight, self._largest_weight)
 
-    def held(self, rules: Rules) -> Array:
+    def held(self, rules: Rules, since: int = 0) -> Array:
+        """It holds nothing that was called for before the bar `since`."""
         spec, weights = self.spec, self.targets(rules)
+        if since:
+            weights = weights * (np.arange(weights.shape[1]) >= since)
         if spec.delay:
             weights = lag(weights, spec.delay, 0)
         if spec.fill_bars > 1:
             weights = np.mean([lag(weights, n, 0) for n in range(spec.fill_bars)], axis=0)
+        return self._as_ordered(weights) if spec.sized_at_signal else self._as_traded(weights)
+
+    def _as_traded(self, weights: Array) -> Array:
         if not (self.market.is_complete and self.rebalances.all()):
             weights = np.take_along_axis(weights, self._last_trade, 1) * (self._last_trade >= 0)
         return weights if self.rebalances.all() else self._drifted(weights)
+
+    def _as_ordered(self, weights: Array) -> Array:
+        """A book fixes its quantities a bar before they are filled, and by then prices and equity have
+        moved. Equity depends on the weights in turn, and each pass shrinks that error a hundredfold."""
+        grown = weights * lag(self.market.next_growth, 1, 1)
+        held = self._as_traded(weights)
+        for _ in range(PASSES):
+            growth = 1 + self.returns(held)[0]
+            held = self._as_traded(grown / np.where(growth > 0, growth, np.inf))
+        return held
 
     def returns(self, weights: Array) -> tuple[Array, Array]:
         """Each bar's return after costs, and the share of equity traded at its close."""
@@ -65,10 +83,23 @@ class Trader:
         return np.roll(growth, 1) * kept - 1, traded
 
     @cached_property
-    def rebalances(self) -> Array:
+    def open_days(self) -> Array:
         times = self.market.times
-        open_days = times.day_of_week < 5 if self.spec.weekdays_only else np.ones(len(times), bool)
-        return open_days & ((np.cumsum(open_days) - 1) % self.spec.rebalance_every == 0)
+        return times.day_of_week < 5 if self.spec.weekdays_only else np.ones(len(times), bool)
+
+    @cached_property
+    def decides(self) -> Array:
+        """The closes whose targets are traded."""
+        return self._every_nth(0)
+
+    @cached_property
+    def rebalances(self) -> Array:
+        return self._every_nth(self.spec.delay)
+
+    def _every_nth(self, late: int) -> Array:
+        return self.open_days & (
+            (np.cumsum(self.open_days) - 1 - late) % self.spec.rebalance_every == 0
+        )
 
     def _view(self, rules: Rules) -> Array:
         values, market, short = self.values, self.market, self.spec.otherwise == "SHORT"

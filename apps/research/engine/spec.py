@@ -55,6 +55,9 @@ class Spec:
     capital: float | None = None
     max_participation: float = 0.1
     weekdays_only: bool = False
+    # Only a strategy's version sets these. The second makes it trade exactly as a book does.
+    company_trials: int = 0
+    sized_at_signal: bool = False
     # Only a test of another design sets these.
     fill_bars: int = 1
     control: str = ""

@@ -12,8 +12,10 @@ from apps.research.engine.spec import Spec
 
 METRICS = {
     "effect": "Effect",
+    "fresh_effect": "Effect beyond earlier sealed answers",
     "sharpe": "Sharpe",
     "deflated_sharpe": "Deflated Sharpe",
+    "lifetime_deflated_sharpe": "Deflated Sharpe on DEV and SEALED, against all the company's trials",
     "annual_return": "Annual return",
     "volatility": "Volatility",
     "max_drawdown": "Deepest drawdown",
@@ -28,7 +30,10 @@ METRICS = {
 }
 # What every run of a design measures, and so what its criteria may name.
 CRITERIA_METRICS = [
-    name for name in METRICS if name not in ("capacity", "degradation", "correlation")
+    name
+    for name in METRICS
+    if name
+    not in ("fresh_effect", "lifetime_deflated_sharpe", "capacity", "degradation", "correlation")
 ]
 FEWEST_BARS = 50
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
@@ -92,6 +97,13 @@ def earns_sealed_query(terms: Terms, dev: Metrics) -> bool:
     return terms.confirmatory and reaches and not criteria_met(terms.fail_criteria, dev)
 
 
+def clears(
+    metrics: Metrics, bar: float | None, among: tuple[str, ...] = ("effect", "fresh_effect")
+) -> bool:
+    measured = (metrics[name] for name in among if name in metrics)
+    return bar is not None and all(value > bar * (error or 0) > 0 for value, error in measured)
+
+
 def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) -> Judgement:
     """Judge on SEALED, given the query's `bar`, or else on DEV, which never confirms."""
     effect, error = metrics["effect"].value, metrics["effect"].standard_error or 0.0
@@ -103,7 +115,7 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
             "FAIL_CRITERION",
             f"{seen}. It met the registered fail criterion {failed[0]}.",
         )
-    cleared = bar is not None and effect > bar * error > 0
+    cleared = clears(metrics, bar)
     missed = [each for each in terms.pass_criteria if not criteria_met([each], metrics)]
     if cleared and not missed:
         return Judgement(
@@ -121,6 +133,13 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
             "INCONCLUSIVE",
             "MISSED_CRITERION",
             f"{seen}. That clears the bar, but not the registered pass criterion {missed[0]}.",
+        )
+    if clears(metrics, bar, ("effect",)):
+        return Judgement(
+            "INCONCLUSIVE",
+            "ALREADY_SEEN",
+            f"{seen}. But earlier sealed answers had shown its author much of that. Beyond what they "
+            f"explain it is {metrics['fresh_effect'].value:.2f}, short of {bar:.2f} standard errors.",
         )
     if not terms.confirmatory:
         return Judgement(

@@ -1,11 +1,11 @@
 """What a child process does: bytes and a spec in, figures out."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-import pandas as pd
-
-from apps.research.engine.backtest import Backtest, Measured
+from apps.research.engine import forward
+from apps.research.engine.backtest import Answered, Backtest, Measured
 from apps.research.engine.comparison import compare
 from apps.research.engine.formula import Cell
 from apps.research.engine.market import Market
@@ -13,9 +13,15 @@ from apps.research.engine.spec import Spec, narrowed
 from apps.research.prices import bars
 from apps.research.prices.reader import Hints, Prices, read_files
 
-# A finer weight would say more about the sealed bars that warmed it up.
-TARGET_DECIMALS = 4
 Progress = Callable[[int, int], None]
+
+
+_table = lru_cache(2)(bars.load)
+
+
+@lru_cache(2)
+def _market(content: bytes, symbols: tuple[str, ...]) -> Market:
+    return Market.of(_table(content), list(symbols))
 
 
 class Given(NamedTuple):
@@ -26,7 +32,7 @@ class Given(NamedTuple):
 
     def backtest(self) -> Backtest:
         spec = Spec(**self.spec)
-        market = Market.of(bars.load(self.bars), spec.symbols)
+        market = _market(self.bars, tuple(spec.symbols))
         return Backtest(spec if self.cell is None else narrowed(spec, self.cell), market, self.seed)
 
 
@@ -34,8 +40,10 @@ def open_run(progress: Progress, design: Given) -> Measured:
     return design.backtest().open_run(progress)
 
 
-def sealed_run(progress: Progress, design: Given) -> Measured:
-    return design.backtest().sealed_run()
+def sealed_run(progress: Progress, design: Given, earlier: list[tuple[Given, bool]]) -> Measured:
+    return design.backtest().sealed_run(
+        Answered(each.backtest(), cleared) for each, cleared in earlier
+    )
 
 
 def comparison(progress: Progress, varied: Given, original: Given) -> Measured:
@@ -45,15 +53,23 @@ def comparison(progress: Progress, varied: Given, original: Given) -> Measured:
 def latest_targets(progress: Progress, design: Given) -> tuple[str, dict[str, float]] | None:
     """The last FORWARD close at which the design trades, and the weights that it calls for."""
     backtest = design.backtest()
-    market, trader = backtest.market, backtest.trader
-    forward = trader.rebalances & (market.times > pd.Timestamp(backtest.spec.window["sealed_end"]))
-    if not forward.any():
+    bar = int(backtest.trader.decides.nonzero()[0][-1])
+    if bar < forward.first_forward_bar(backtest):
         return None
-    bar = forward.nonzero()[0][-1]
-    weights = trader.targets(backtest.spec.rules[0])[:, bar].round(TARGET_DECIMALS).tolist()
-    return market.times[bar].isoformat(), {
-        s: w for s, w in zip(market.symbols, weights, strict=True) if w
-    }
+    return backtest.market.times[bar].isoformat(), forward.targets_at(backtest, bar)
+
+
+def walk_forward(
+    progress: Progress, design: Given, earlier: Given | None, scales: dict[str, float], span: tuple
+) -> forward.Forward:
+    backtest, (since, after, until) = design.backtest(), span
+    if earlier:
+        scales = forward.rescaled(earlier.backtest().market, backtest.market, after, scales)
+    return forward.walk(backtest, since, after, until, scales)
+
+
+def history(progress: Progress, designs: list[Given], weights: list[float]) -> dict[str, Any]:
+    return forward.history([each.backtest() for each in designs], weights)
 
 
 def read_prices(progress: Progress, files: list[tuple[str, bytes]], hints: Hints) -> Prices:

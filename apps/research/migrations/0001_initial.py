@@ -554,6 +554,16 @@ class Migration(migrations.Migration):
                                 to="missions.project",
                             ),
                         ),
+                        (
+                            "version",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                                verbose_name="strategy version",
+                            ),
+                        ),
                         ("claim", models.TextField()),
                         ("rationale", apps.core.models.fields.Markdown()),
                         ("minimum_effect", models.FloatField(default=0.5)),
@@ -652,6 +662,12 @@ class Migration(migrations.Migration):
                                 name="effect_is_worth_having",
                                 violation_error_code="INVALID_VALUE",
                                 violation_error_message="The minimum is above zero.",
+                            ),
+                            models.UniqueConstraint(
+                                fields=("version", "desk"),
+                                name="version_is_tested_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="It has been tested on that desk.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(
@@ -1657,6 +1673,16 @@ class Migration(migrations.Migration):
                             ),
                         ),
                         (
+                            "version",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                                verbose_name="strategy version",
+                            ),
+                        ),
+                        (
                             "computed_by",
                             models.TextField(
                                 choices=[("ENGINE", "Engine"), ("CUSTODIAN", "Custodian")],
@@ -1938,6 +1964,17 @@ class Migration(migrations.Migration):
                                 to="research.run",
                             ),
                         ),
+                        (
+                            "version",
+                            models.ForeignKey(
+                                db_index=False,
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                                verbose_name="strategy version",
+                            ),
+                        ),
                         ("cell", models.JSONField(default=dict)),
                         (
                             "judged",
@@ -1954,8 +1991,13 @@ class Migration(migrations.Migration):
                             models.TextField(
                                 choices=[
                                     ("effect", "Effect"),
+                                    ("fresh_effect", "Effect beyond earlier sealed answers"),
                                     ("sharpe", "Sharpe"),
                                     ("deflated_sharpe", "Deflated Sharpe"),
+                                    (
+                                        "lifetime_deflated_sharpe",
+                                        "Deflated Sharpe on DEV and SEALED, against all the company's trials",
+                                    ),
                                     ("annual_return", "Annual return"),
                                     ("volatility", "Volatility"),
                                     ("max_drawdown", "Deepest drawdown"),
@@ -2025,7 +2067,12 @@ class Migration(migrations.Migration):
                                 models.F("run"),
                                 condition=models.Q(("judged", True)),
                                 name="judged_results",
-                            )
+                            ),
+                            models.Index(
+                                models.F("version"),
+                                condition=models.Q(("version__isnull", False)),
+                                name="results_by_version",
+                            ),
                         ],
                         "constraints": [
                             models.UniqueConstraint(
@@ -2081,8 +2128,10 @@ class Migration(migrations.Migration):
                                         "metric__in",
                                         [
                                             "effect",
+                                            "fresh_effect",
                                             "sharpe",
                                             "deflated_sharpe",
+                                            "lifetime_deflated_sharpe",
                                             "annual_return",
                                             "volatility",
                                             "max_drawdown",
@@ -2099,7 +2148,7 @@ class Migration(migrations.Migration):
                                 ),
                                 name="research_result_metric_choice",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="The metric must be one of effect, sharpe, deflated_sharpe, annual_return, volatility, max_drawdown, turnover, capacity, benchmark_sharpe, benchmark_return, benchmark_volatility, benchmark_drawdown, degradation, correlation.",
+                                violation_error_message="The metric must be one of effect, fresh_effect, sharpe, deflated_sharpe, lifetime_deflated_sharpe, annual_return, volatility, max_drawdown, turnover, capacity, benchmark_sharpe, benchmark_return, benchmark_volatility, benchmark_drawdown, degradation, correlation.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(
@@ -2208,6 +2257,7 @@ class Migration(migrations.Migration):
                                     ("FAIL_CRITERION", "Met a fail criterion"),
                                     ("UNDERPOWERED", "Underpowered"),
                                     ("MISSED_CRITERION", "Missed a pass criterion"),
+                                    ("ALREADY_SEEN", "Explained by earlier sealed answers"),
                                     ("EXPLORATORY", "Exploratory"),
                                     ("SCIENTIFIC_FAILURE", "Scientific failure"),
                                     ("OBJECTION_UPHELD", "Demoted by an objection"),
@@ -2250,6 +2300,9 @@ class Migration(migrations.Migration):
                                     ),
                                     models.Q(
                                         ("cause", "MISSED_CRITERION"), ("outcome", "INCONCLUSIVE")
+                                    ),
+                                    models.Q(
+                                        ("cause", "ALREADY_SEEN"), ("outcome", "INCONCLUSIVE")
                                     ),
                                     models.Q(("cause", "EXPLORATORY"), ("outcome", "INCONCLUSIVE")),
                                     models.Q(
@@ -2311,6 +2364,7 @@ class Migration(migrations.Migration):
                                             "FAIL_CRITERION",
                                             "UNDERPOWERED",
                                             "MISSED_CRITERION",
+                                            "ALREADY_SEEN",
                                             "EXPLORATORY",
                                             "SCIENTIFIC_FAILURE",
                                             "OBJECTION_UPHELD",
@@ -2319,7 +2373,7 @@ class Migration(migrations.Migration):
                                 ),
                                 name="research_verdict_cause_choice",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="The cause must be one of CLEARED_BAR, BELOW_MINIMUM, FAIL_CRITERION, UNDERPOWERED, MISSED_CRITERION, EXPLORATORY, SCIENTIFIC_FAILURE, OBJECTION_UPHELD.",
+                                violation_error_message="The cause must be one of CLEARED_BAR, BELOW_MINIMUM, FAIL_CRITERION, UNDERPOWERED, MISSED_CRITERION, ALREADY_SEEN, EXPLORATORY, SCIENTIFIC_FAILURE, OBJECTION_UPHELD.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(("reason", ""), _negated=True),
@@ -2848,7 +2902,7 @@ class Migration(migrations.Migration):
                                 violation_error_message="The runtime tests a market defect. Any other objection brings its own test, and says what would uphold it.",
                             ),
                             models.UniqueConstraint(
-                                condition=models.Q(("status", "OPEN")),
+                                condition=models.Q(("resolution", ""), ("status", "OPEN")),
                                 fields=("registration", "type", "created_by"),
                                 name="one_doubt_at_a_time",
                                 violation_error_code="ALREADY_EXISTS",

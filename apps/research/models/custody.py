@@ -80,8 +80,10 @@ class Targets(Entity):
             Rule(
                 "targets_are_earned",
                 require="""EXISTS (SELECT FROM research_verdict
-                    WHERE registration_id = NEW.registration_id AND outcome = 'CONFIRMED')""",
+                        WHERE registration_id = NEW.registration_id AND outcome = 'CONFIRMED')
+                    OR EXISTS (SELECT FROM research_run
+                        WHERE registration_id = NEW.registration_id AND version_id IS NOT NULL)""",
                 code="SEALED",
-                message="Targets are released only for a confirmed design.",
+                message="Targets are released only for a confirmed design or a strategy's version.",
             ),
         ]

@@ -9,9 +9,10 @@ from apps.core.database.rules import (
     Rule,
     check,
     lock_row,
+    points_at,
     unique,
 )
-from apps.core.models import Entity
+from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown, choices
 from apps.core.writes.grants import grantees
 from apps.missions.models import Project
@@ -36,6 +37,9 @@ class Hypothesis(Entity):
 
     desk = models.ForeignKey(Desk, models.PROTECT, related_name="hypotheses")
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="hypotheses")
+    version = models.ForeignKey(
+        Record, models.PROTECT, null=True, related_name="+", verbose_name="strategy version"
+    )
     claim = models.TextField()
     rationale = Markdown()
     minimum_effect = models.FloatField(default=0.5)
@@ -55,6 +59,7 @@ class Hypothesis(Entity):
         indexes = [models.Index("state", "id", name="hypotheses_by_state")]
         constraints = [
             check("effect_is_worth_having", Q(minimum_effect__gt=0), "The minimum is above zero."),
+            unique("version_is_tested_once", "version desk", "It has been tested on that desk."),
             check(
                 "derivation_names_a_parent",
                 Q(parent=None, derivation="ROOT") | Q(parent__isnull=False) & ~Q(derivation="ROOT"),
@@ -85,6 +90,7 @@ class Hypothesis(Entity):
                     "CONFIRMED": "INCONCLUSIVE",
                 },
             ),
+            points_at("version", "strategy.strategyversion"),
             Rule(
                 "research_needs_an_open_desk",
                 first=lock_row("org_desk", "NEW.desk_id", "SHARE"),

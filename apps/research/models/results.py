@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import F, Q
 
 from apps.core.database.rules import Derive, Rule, check, unique
-from apps.core.models import Artifact, Entity
+from apps.core.models import Artifact, Entity, Record
 from apps.core.reads.cells import number
 from apps.research.engine import formula
 from apps.research.engine.verdict import METRICS, REFUTING_ERRORS
@@ -22,6 +22,14 @@ class Result(Entity):
     Split = models.TextChoices("Split", [(s, (s, s)) for s in ("TRAIN", "DEV", "SEALED")])  # type: ignore[call-overload]
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="results", db_index=False)
+    version = models.ForeignKey(
+        Record,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        verbose_name="strategy version",
+        db_index=False,
+    )
     cell = models.JSONField(default=dict)
     judged = models.BooleanField("of the judged cell", default=False)
     split = models.TextField(choices=Split)
@@ -47,7 +55,10 @@ class Result(Entity):
     prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
 
     class Meta:
-        indexes = [models.Index("run", condition=Q(judged=True), name="judged_results")]
+        indexes = [
+            models.Index("run", condition=Q(judged=True), name="judged_results"),
+            models.Index("version", condition=Q(version__isnull=False), name="results_by_version"),
+        ]
         constraints = [
             unique("measured_once", "run metric split cell", "That run has this result already."),
             check(
@@ -66,8 +77,8 @@ class Result(Entity):
         triggers = [
             Derive(
                 "origin",
-                first="SELECT computed_by, judged_cell = NEW.cell INTO NEW.computed_by, NEW.judged "
-                "FROM research_run WHERE id = NEW.run_id;",
+                first="SELECT computed_by, judged_cell = NEW.cell, version_id "
+                "INTO NEW.computed_by, NEW.judged, NEW.version_id FROM research_run WHERE id = NEW.run_id;",
             ),
             Rule(
                 "result_is_in_the_runs_report",

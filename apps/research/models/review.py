@@ -21,7 +21,13 @@ from apps.research.models.registrations import Registration
 from apps.research.models.runs import Run
 
 DAYS_UNTIL_EXPIRY = 30
-OBJECTIONABLE = ("research.finding", "research.hypothesis", "research.run", "research.dataset")
+OBJECTIONABLE = (
+    "research.finding",
+    "research.hypothesis",
+    "research.run",
+    "research.dataset",
+    "strategy.strategyversion",
+)
 CRITIQUED = ("research.finding", "research.hypothesis")
 # An edit of the finding takes the same lock, so it is either before its review or refused.
 LOCK_FINDING = lock_row("research_finding", "NEW.target_id")
@@ -64,7 +70,7 @@ class Objection(Entity):
                 "one_doubt_at_a_time",
                 "registration type created_by",
                 "You have an objection of this type open against this design.",
-                condition=Q(status="OPEN"),
+                condition=Q(status="OPEN", resolution=""),
             ),
         ]
         triggers = [
@@ -86,10 +92,11 @@ class Objection(Entity):
                     WHERE r.id = NEW.registration_id AND v.effect_id IS NOT NULL AND NEW.target_id IN (
                         SELECT id FROM research_finding WHERE registration_id = r.id
                         UNION ALL SELECT id FROM research_run WHERE registration_id = r.id
+                        UNION ALL SELECT version_id FROM research_hypothesis WHERE id = r.hypothesis_id
                         UNION ALL VALUES (r.hypothesis_id), (r.dataset_id)))""",
                 code="NO_SUCH_VERDICT",
                 message="An objection doubts a design that has a measured verdict, by way of its "
-                "hypothesis, finding, run or data.",
+                "hypothesis, finding, version, run or data.",
             ),
             Rule(
                 "objection_keeps_its_own_test",
@@ -132,7 +139,7 @@ class Objection(Entity):
             return ""
         if self.test is None:
             return "an import of these prices that includes the delisted symbols"
-        return self.test.waits_for()
+        return self.test.waits_for() or "its expiry, since its test settled nothing"
 
 
 class Replication(Entity):

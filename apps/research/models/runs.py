@@ -3,7 +3,7 @@ from django.db.models import Q
 
 from apps.core.charters import SOFTWARE
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, lock_row, unique
-from apps.core.models import Artifact, Entity, Principal
+from apps.core.models import Artifact, Entity, Principal, Record
 from apps.core.models.fields import Digest, choices
 from apps.research.engine import formula
 from apps.research.engine.verdict import Estimate, Metrics
@@ -51,10 +51,14 @@ class Experiment(Entity):
             Rule(
                 "only_a_failure_is_retried",
                 first=lock_row("research_registration", "NEW.registration_id"),
-                require="""NOT EXISTS (SELECT FROM research_experiment
-                    WHERE registration_id = NEW.registration_id AND NOT mc_gave_up(id))""",
+                require=f"""NOT EXISTS (SELECT FROM research_experiment e
+                    WHERE registration_id = NEW.registration_id AND NOT mc_gave_up(id) AND (
+                        engine_id = (SELECT id FROM core_principal WHERE username = 'engine')
+                        OR EXISTS (SELECT FROM research_run WHERE experiment_id = e.id AND status
+                        IN {FINAL})))""",
                 code="NOT_FAILED",
-                message="An experiment is tried anew only when its infrastructure has let it down.",
+                message="An experiment is tried anew only when its infrastructure has let it down, "
+                "or an outside engine has not answered.",
             ),
         ]
 
@@ -107,6 +111,9 @@ class Run(Entity):
     registration = models.ForeignKey(
         Registration, models.PROTECT, db_default=0, related_name="runs"
     )
+    version = models.ForeignKey(
+        Record, models.PROTECT, null=True, related_name="+", verbose_name="strategy version"
+    )
     computed_by = models.TextField(choices=Computer, db_default="ENGINE")
     status = models.TextField(choices=Status)
     note = models.TextField(blank=True)
@@ -144,6 +151,9 @@ class Run(Entity):
                 "origin",
                 registration_id="(SELECT registration_id FROM research_experiment "
                 "WHERE id = NEW.experiment_id)",
+                version_id=REGISTERED.format(
+                    "(SELECT version_id FROM research_hypothesis WHERE id = r.hypothesis_id)"
+                ),
                 computed_by="""CASE WHEN mc_holds(NEW.created_by_id, 'add_sealedquery')
                     THEN 'CUSTODIAN' ELSE 'ENGINE' END""",
             ),

@@ -14,6 +14,7 @@ CAUSES = {
     "FAIL_CRITERION": ("REFUTED", "Met a fail criterion"),
     "UNDERPOWERED": ("INCONCLUSIVE", "Underpowered"),
     "MISSED_CRITERION": ("INCONCLUSIVE", "Missed a pass criterion"),
+    "ALREADY_SEEN": ("INCONCLUSIVE", "Explained by earlier sealed answers"),
     "EXPLORATORY": ("INCONCLUSIVE", "Exploratory"),
     "SCIENTIFIC_FAILURE": ("INCONCLUSIVE", "Scientific failure"),
     "OBJECTION_UPHELD": ("INCONCLUSIVE", "Demoted by an objection"),
@@ -70,6 +71,8 @@ class Verdict(Entity):
                             = (mc_criteria_met(r.fail_criteria, run.id, e.split) > 0)
                         AND CASE NEW.cause
                             WHEN 'CLEARED_BAR' THEN e.value > q.bar * e.standard_error
+                                AND NOT EXISTS (SELECT FROM research_result WHERE run_id = run.id
+                                    AND metric = 'fresh_effect' AND value <= q.bar * standard_error)
                                 AND mc_criteria_met(r.pass_criteria, run.id, e.split)
                                     = jsonb_array_length(r.pass_criteria)
                             WHEN 'BELOW_MINIMUM' THEN e.high < (r.spec->'minimum_effect')::float8

@@ -15,6 +15,8 @@ FEWEST_BARS_TO_SPLIT = 300
 TRAIN_SHARE, DEV_SHARE = 0.4, 0.2
 # Two series whose returns agree this closely on enough shared bars are the same prices.
 SAME_PRICES_CORRELATION, SAME_PRICES_BARS = 0.99, 30
+# Below this annual volatility, a Sharpe above 1 is interest.
+CASH_VOLATILITY = 0.03
 
 
 class Cuts(NamedTuple):
@@ -120,10 +122,19 @@ def coverage(bars: pd.DataFrame, cuts: Cuts | None) -> dict[str, dict]:
             "bars": {name: int((splits == name).sum()) for name in ("TRAIN", "DEV")},
             "periods_per_year": _periods_per_year(own["time"][is_open] if cuts else own["time"]),
             "delisted": bool(is_open.any() and own["time"][is_open].max() < recent.min()),
+            "cash_like": _is_like_cash(own[is_open]),
             "series": [name for name in SERIES if own[name].notna().any()],
             "not_positive_on": iso(unusable.iloc[0]) if len(unusable) else None,
         }
     return described
+
+
+def _is_like_cash(bars: pd.DataFrame) -> bool:
+    returns, root = bars["close"].pct_change(), (_periods_per_year(bars["time"]) or 0) ** 0.5
+    volatility = returns.std() * root
+    return bool(
+        len(bars) > SAME_PRICES_BARS and volatility < min(CASH_VOLATILITY, returns.mean() * root**2)
+    )
 
 
 def _periods_per_year(times: pd.Series) -> float | None:
@@ -141,7 +152,19 @@ def same_prices(ours: pd.DataFrame, theirs: pd.DataFrame) -> str | None:
     left, right = _daily_closes(ours), _daily_closes(theirs)
     log_left, log_right = (np.log(each.where(each > 0)) for each in (left, right))
     twins = _moving_together(log_left, log_right)[0] or _moving_together(log_right, log_left)[1]
-    return twins or _relabelled(left, right)
+    return twins or _relabelled(left, right) or _same_within_days(ours, theirs)
+
+
+def _same_within_days(ours: pd.DataFrame, theirs: pd.DataFrame) -> str | None:
+    """A few weeks of minutes have too few days to be recognised by their daily closes."""
+    times = pd.Index(ours["time"].unique()).intersection(theirs["time"].unique())
+    if len(times) == times.normalize().nunique():
+        return None
+    left, right = (
+        each[each["time"].isin(times)].pivot(index="time", columns="symbol", values="close")
+        for each in (ours, theirs)
+    )
+    return _moving_together(np.log(left.where(left > 0)), np.log(right.where(right > 0)))[0]
 
 
 def _daily_closes(bars: pd.DataFrame) -> pd.DataFrame:

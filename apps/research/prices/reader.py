@@ -105,11 +105,9 @@ def _sheets(name: str, content: bytes) -> Iterator[tuple[str, Sheet]]:
     if not found:
         raise Unreadable("No sheet has a header that names the columns, such as: date, close")
     stem = re.sub(rf"(\.({'|'.join(ENDINGS)}))+$", "", PurePath(name).name, flags=re.IGNORECASE)
+    if left_out := ", ".join(sorted(texts.keys() - found.keys())):
+        next(iter(found.values())).warnings.append(f"Sheets with no header, left out: {left_out}.")
     for title, sheet in found.items():
-        if left_out := texts.keys() - found.keys():
-            sheet.warnings.append(
-                f"Sheets with no header, left out: {', '.join(sorted(left_out))}."
-            )
         yield (title if len(found) > 1 else stem), sheet
 
 

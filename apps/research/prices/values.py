@@ -6,6 +6,7 @@ import pandas as pd
 from apps.research.prices import Unreadable
 
 GAPS = ["", ".", "-", "--", "—", "null", "none", "nan", "na", "n/a", "#n/a", "nd"]
+SPACES_AND_SIGNS = "[ \t\xa0\u2009\u202f$€£¥'\u2019]"
 MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9}
 NUMERIC_DATE = r"^(\d{1,2})[-./ ]+(\d{1,2})[-./ ]+(\d{4}|\d{2})(?:[ T,]+(.*))?$"
 # Digits in an epoch: microseconds in one of its units.
@@ -100,10 +101,9 @@ def _year_first(text: pd.Series, order: str | None) -> pd.Series:
 def bare(cells: pd.Series) -> pd.Series:
     """Without currency signs, spaces and gaps' markers."""
     lower = cells.str.lower()
-    text = lower.mask(lower.isin(GAPS), "").str.replace(
-        "[\\s\xa0\u2009\u202f$€£¥'’]", "", regex=True
-    )
-    return text.str.replace("−", "-").str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+    text = lower.mask(lower.isin(GAPS), "").str.replace(SPACES_AND_SIGNS, "", regex=True)
+    in_brackets = text.str.startswith("(") & text.str.endswith(")")
+    return text.mask(in_brackets, "-" + text.str[1:-1]).str.replace("−", "-")
 
 
 def decimal_mark(text: pd.Series, separator: str) -> str:
@@ -140,7 +140,9 @@ def numbers(written: pd.Series, text: pd.Series, mark: str) -> pd.Series:
         "a number",
     )
     multiple = text.str[-1].map(MULTIPLES).fillna(1).to_numpy(float)
-    digits = text.str.rstrip("kmb").str.replace(group, "").str.replace(mark, ".")
-    values = digits.mask(digits == "", "nan").astype(float) * multiple
+    digits = (
+        text.str.rstrip("kmb").str.removeprefix("+").str.replace(group, "").str.replace(mark, ".")
+    )
+    values = digits.mask(digits == "", "nan").astype("float64[pyarrow]").astype(float) * multiple
     _refuse_first(written, values.abs() > 1e30, "a plausible number")
     return values.where(multiple == 1, values.round(6))

@@ -1,0 +1,247 @@
+"""Proposal, assessment, approval, order. Exposures are signed shares of the book's equity."""
+
+from django.db import models
+from django.db.models import Q
+
+from apps.core.database.rules import Derive, Lifecycle, Rule, check, unique
+from apps.core.models import Entity
+from apps.core.models.fields import Markdown, Share, Units, choices
+from apps.portfolio.models.books import LOCK_BOOK, Portfolio, TradingDay
+from apps.strategy.models import StrategyVersion
+
+PERMITTING = ("ALLOW", "SHRINK")
+PROPOSED = "(SELECT {} FROM portfolio_tradeproposal p WHERE p.id = {})"
+SYMBOL = PROPOSED.format("symbol", "proposal_id")
+
+
+def _book_of(proposal: str) -> str:
+    return f"NEW.portfolio_id := {PROPOSED.format('portfolio_id', proposal)}; {LOCK_BOOK}"
+
+
+def _is_within(size: str, bound: str) -> str:
+    """On the same side of zero, and no further from it. So it holds for a short as for a long."""
+    return f"{size} BETWEEN least({bound}, 0) AND greatest({bound}, 0)"
+
+
+def _on_the_latest_day(noun: str, day: str) -> Rule:
+    return Rule(
+        f"{noun}_is_for_the_latest_day",
+        require=f"""SELECT id = {day} AND status <> 'MISSED' FROM portfolio_tradingday
+            WHERE portfolio_id = NEW.portfolio_id ORDER BY bar DESC LIMIT 1""",
+        code="DAY_IS_OVER",
+        message="Newer prices have come, so that day is over. Work on the book's latest day.",
+    )
+
+
+def book_is_not_halted(noun: str) -> Rule:
+    return Rule(
+        f"no_{noun}_while_halted",
+        require="NOT EXISTS (SELECT FROM portfolio_halt WHERE portfolio_id = NEW.portfolio_id "
+        "AND cleared_at IS NULL)",
+        code="HALTED",
+        message="This book is halted. A person must clear the halt first.",
+    )
+
+
+def assessment_stands(noun: str, assessment: str) -> Rule:
+    return Rule(
+        f"{noun}_rests_on_the_last_assessment",
+        require=f"""SELECT id = {assessment} AND decision IN {PERMITTING} FROM portfolio_riskassessment
+            WHERE proposal_id = NEW.proposal_id ORDER BY id DESC LIMIT 1""",
+        code="NOT_ALLOWED",
+        message="It needs this proposal's own latest assessment, and one that allows or shrinks it.",
+    )
+
+
+def _book() -> models.ForeignKey:
+    return models.ForeignKey(
+        Portfolio, models.PROTECT, db_default=0, related_name="+", verbose_name="book"
+    )
+
+
+class TradeProposal(Entity):
+    portfolio = _book()
+    day = models.ForeignKey(TradingDay, models.PROTECT, related_name="proposals")
+    version = models.ForeignKey(StrategyVersion, models.PROTECT, related_name="+")
+    symbol = models.TextField()
+    desired_exposure = Share(db_default=0)
+
+    found_sql = "false"
+    prefix, title_sql = (
+        "TRD",
+        "'Take ' || symbol || ' to ' || round(desired_exposure * 100, 1) || '%'",
+    )
+
+    class Meta:
+        verbose_name = "trade proposal"
+        constraints = [
+            unique("proposed_once", "day version symbol", "That trade is proposed already.")
+        ]
+        triggers = [
+            Derive(
+                "desire",
+                first="NEW.portfolio_id := (SELECT portfolio_id FROM portfolio_tradingday "
+                "WHERE id = NEW.day_id);" + LOCK_BOOK,
+                desired_exposure="""(SELECT trunc(s.weight * coalesce((t.weights->NEW.symbol)::numeric, 0), 8)
+                    FROM portfolio_sleeve s LEFT JOIN research_targets t ON t.id = s.targets_id
+                    WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id)
+                    AND (t.id IS NOT NULL OR s.weight = 0) AND (s.prices->>NEW.symbol)::numeric > 0)""",
+            ),
+            Rule(
+                "proposal_follows_the_targets",
+                require="NEW.desired_exposure IS NOT NULL",
+                code="NO_TARGET",
+                message="A proposal takes its size from the day's targets, for a symbol that has a price.",
+            ),
+            _on_the_latest_day("proposal", "NEW.day_id"),
+        ]
+
+
+class RiskAssessment(Entity):
+    """The latest for each proposal stands."""
+
+    Decision = choices("Decision", "ALLOW SHRINK VETO HALT")
+
+    portfolio = _book()
+    proposal = models.ForeignKey(TradeProposal, models.PROTECT, related_name="assessments")
+    decision = models.TextField(choices=Decision)
+    desired_exposure = Share(db_default=0)
+    allowed_exposure = Share()
+    limits_applied = models.JSONField(default=list)
+    reason = Markdown()
+
+    found_sql = "false"
+    prefix, title_sql = "RSK", f"initcap(decision) || ' ' || {SYMBOL}"
+
+    class Meta:
+        verbose_name = "risk assessment"
+        triggers = [
+            Derive(
+                "desire",
+                first=_book_of("NEW.proposal_id"),
+                desired_exposure=PROPOSED.format("desired_exposure", "NEW.proposal_id"),
+            ),
+            Rule(
+                "assessor_is_not_the_proposer",
+                require=f"{PROPOSED.format('created_by_id', 'NEW.proposal_id')} <> NEW.created_by_id",
+                code="OWN_RECORD",
+                message="Nobody assesses their own proposal. It takes someone else in Risk.",
+            ),
+            Rule(
+                "decision_suits_the_size",
+                require=f"""CASE NEW.decision WHEN 'ALLOW' THEN NEW.allowed_exposure = NEW.desired_exposure
+                    WHEN 'SHRINK' THEN NEW.allowed_exposure <> NEW.desired_exposure
+                        AND {_is_within("NEW.allowed_exposure", "NEW.desired_exposure")}
+                    ELSE NEW.allowed_exposure = 0 END""",
+                code="INVALID_VALUE",
+                message="To allow is to allow what is desired. To shrink is to allow less, on the same "
+                "side. A veto or a halt allows nothing.",
+            ),
+            Rule(
+                "risk_keeps_within_the_limits",
+                only_if="NEW.allowed_exposure <> 0",
+                require="""NOT EXISTS (SELECT FROM portfolio_tradeproposal p, mc_limits(p.version_id) l
+                    WHERE p.id = NEW.proposal_id AND (abs(NEW.allowed_exposure) > l.max_position
+                        OR l.max_gross IS NOT NULL AND abs(NEW.allowed_exposure)
+                            + mc_allowed_gross(p.day_id, l.subject, p.id) > l.max_gross))""",
+                code="OVER_LIMIT",
+                message="That would pass a limit of the strategy, its desk or the company. Allow less.",
+            ),
+        ]
+
+
+class TradeApproval(Entity):
+    portfolio = _book()
+    proposal = models.ForeignKey(TradeProposal, models.PROTECT, related_name="approvals")
+    assessment = models.OneToOneField(RiskAssessment, models.PROTECT, related_name="approval")
+    final_target = Share()
+    quantity = Units("quantity to trade", db_default=0)
+
+    found_sql = "false"
+    prefix, title_sql = "APR", f"'Approval for ' || {SYMBOL}"
+
+    class Meta:
+        verbose_name = "trade approval"
+        triggers = [
+            Derive(
+                "quantity",
+                first=_book_of("NEW.proposal_id"),
+                quantity="""(SELECT trunc(NEW.final_target * greatest(d.equity, 0) /
+                    (s.prices->>p.symbol)::numeric, 8)
+                        - mc_committed(p.portfolio_id, p.version_id, p.symbol)
+                    FROM portfolio_tradeproposal p JOIN portfolio_tradingday d ON d.id = p.day_id
+                    JOIN portfolio_sleeve s ON (s.day_id, s.version_id) = (d.id, p.version_id)
+                    WHERE p.id = NEW.proposal_id)""",
+            ),
+            assessment_stands("approval", "NEW.assessment_id"),
+            Rule(
+                "approval_is_within_what_is_allowed",
+                require=f"""SELECT {_is_within("NEW.final_target", "allowed_exposure")}
+                    FROM portfolio_riskassessment WHERE id = NEW.assessment_id""",
+                code="OVER_LIMIT",
+                message="The final size is on the side that Risk allowed, and no larger.",
+            ),
+            book_is_not_halted("approval"),
+            _on_the_latest_day("approval", PROPOSED.format("day_id", "NEW.proposal_id")),
+        ]
+
+
+class Order(Entity):
+    Side = choices("Side", "BUY SELL")
+    Status = choices("Status", "SUBMITTED FILLED CANCELLED")
+
+    portfolio = _book()
+    proposal = models.ForeignKey(TradeProposal, models.PROTECT, db_default=0, related_name="orders")
+    approval = models.ForeignKey(TradeApproval, models.PROTECT, related_name="orders")
+    symbol = models.TextField(db_default="")
+    side = models.TextField(choices=Side)
+    quantity = Units()
+    after_bar = models.DateTimeField("last bar known", db_default=models.functions.Now())
+    status = models.TextField(choices=Status, default=Status.SUBMITTED)
+
+    found_sql = "false"
+    prefix, title_sql = (
+        "ORD",
+        "initcap(side) || ' ' || trim_scale(round(quantity, 4)) || ' ' || symbol",
+    )
+
+    class Meta:
+        indexes = [models.Index("portfolio", condition=Q(status="SUBMITTED"), name="open_orders")]
+        constraints = [check("order_has_a_size", Q(quantity__gt=0), "A quantity is above zero.")]
+        triggers = [
+            Derive(
+                "terms",
+                first="NEW.proposal_id := (SELECT proposal_id FROM portfolio_tradeapproval "
+                "WHERE id = NEW.approval_id);" + _book_of("NEW.proposal_id"),
+                symbol=PROPOSED.format("symbol", "NEW.proposal_id"),
+                # Not the day's bar: prices may have come in that the book has not reached yet.
+                after_bar="""(SELECT max(later.last) FROM portfolio_tradeproposal p
+                    JOIN strategy_strategyversion v ON v.id = p.version_id
+                    JOIN research_dataset d ON d.id = v.dataset_id
+                    JOIN research_dataset later ON (later.desk_id, later.name) = (d.desk_id, d.name)
+                    WHERE p.id = NEW.proposal_id)""",
+            ),
+            Lifecycle("status", "SUBMITTED", {"SUBMITTED": "FILLED CANCELLED"}),
+            book_is_not_halted("order"),
+            assessment_stands(
+                "order",
+                "(SELECT assessment_id FROM portfolio_tradeapproval WHERE id = NEW.approval_id)",
+            ),
+            _on_the_latest_day("order", PROPOSED.format("day_id", "NEW.proposal_id")),
+            Rule(
+                "orders_stay_within_their_approval",
+                require="""SELECT (NEW.side = 'BUY') = (a.quantity > 0)
+                        AND NEW.quantity + (SELECT coalesce(sum(quantity), 0) FROM portfolio_order
+                            WHERE approval_id = a.id AND status <> 'CANCELLED') <= abs(a.quantity)
+                    FROM portfolio_tradeapproval a WHERE a.id = NEW.approval_id""",
+                code="OVER_LIMIT",
+                message="An approval's orders are on its side, and together no larger than its quantity.",
+            ),
+        ]
+
+    def waits_for(self) -> str:
+        return (
+            "the next bar, at whose close the paper broker fills it"
+            if self.status == "SUBMITTED"
+            else ""
+        )

@@ -1,0 +1,78 @@
+from django.db import models
+from django.db.models import Q
+
+from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, points_at, unique
+from apps.core.models import Entity, Record
+from apps.core.models.fields import Markdown, Share
+from apps.portfolio.models.books import LOCK_BOOK, OF_BOOK, Portfolio
+
+LIMITED = ("core.company", "org.desk", "strategy.strategy")
+
+
+class RiskLimit(Entity):
+    """In shares of each book's equity. The latest for each subject stands."""
+
+    subject = models.ForeignKey(Record, models.PROTECT, related_name="+")
+    max_gross = Share("gross exposure", null=True)
+    max_position = Share("any one position", null=True)
+    max_drawdown = Share("drawdown", null=True)
+    reason = Markdown()
+
+    prefix = "LIM"
+    title_sql = "'Limits of ' || (SELECT title FROM core_record r WHERE r.id = subject_id)"
+    when_empty = dict.fromkeys(("max_gross", "max_position", "max_drawdown"), "no limit")
+
+    class Meta:
+        verbose_name = "risk limit"
+        constraints = [
+            check(
+                "risk_limits_are_in_range",
+                Q(max_gross__gte=0, max_position__gte=0, max_drawdown__gt=0, max_drawdown__lte=1),
+                "Limits are zero or more, and a drawdown limit is above 0 and at most 1.",
+            )
+        ]
+        triggers = [points_at("subject", *LIMITED)]
+
+
+class Halt(Entity):
+    """Latches: nothing in its book is approved, ordered or filled until a person clears it."""
+
+    portfolio = models.ForeignKey(
+        Portfolio, models.PROTECT, related_name="halts", verbose_name="book"
+    )
+    reason = Markdown()
+    cleared_reason = Markdown("cleared because", blank=True)
+    cleared_at = models.DateTimeField("cleared", null=True)
+
+    prefix, title_sql = "HLT", f"'Halt of ' || {OF_BOOK}"
+    when_empty = {"cleared_at": "in force"}
+
+    class Meta:
+        constraints = [
+            unique(
+                "halted_once",
+                "portfolio",
+                "This book is halted already.",
+                condition=Q(cleared_at=None),
+            )
+        ]
+        triggers = [
+            Derive(
+                "clearing",
+                on=INSERT | UPDATE,
+                first=LOCK_BOOK,
+                cleared_at="CASE WHEN NEW.cleared_reason <> '' "
+                "THEN coalesce(OLD.cleared_at, NEW.updated_at) END",
+            ),
+            Rule(
+                "a_person_clears_a_halt",
+                on=INSERT | UPDATE,
+                only_if="NEW.cleared_reason <> ''",
+                require="TG_OP = 'UPDATE' AND mc_kind(NEW.updated_by_id) = 'HUMAN'",
+                code="OUT_OF_SCOPE",
+                message="Only a person clears a halt: a board member, or one who holds a Risk charter.",
+            ),
+        ]
+
+    def waits_for(self) -> str:
+        return "" if self.cleared_at else "a person to clear it, with a reason"

@@ -1,0 +1,88 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from apps.core.models import Principal
+from apps.core.reads.derived import derived
+from apps.core.reads.inbox import waits
+from apps.portfolio.actions import risk, trading
+from apps.portfolio.models import (
+    Halt,
+    Portfolio,
+    Position,
+    PostTradeReport,
+    TradeProposal,
+    TradingDay,
+)
+
+
+def _days(status: str) -> Callable[[Principal], QuerySet[TradingDay]]:
+    return lambda _: TradingDay.objects.filter(status=status)
+
+
+waits(trading.propose_trades, "Propose the day's trades")(_days("TO_PROPOSE"))
+waits(trading.approve_trades, "Approve the day's trades")(_days("TO_APPROVE"))
+waits(trading.place_orders, "Place the day's orders")(_days("TO_ORDER"))
+
+
+@waits(risk.assess_trades, "Assess the day's trades")
+def to_assess(assessor: Principal) -> QuerySet[TradingDay]:
+    own = TradeProposal.objects.filter(day=OuterRef("pk"), created_by=assessor)
+    return TradingDay.objects.filter(~Exists(own), status="TO_ASSESS")
+
+
+@waits(risk.clear_halt, "Look into the halt, then clear it")
+def halts(reader: Principal) -> QuerySet[Halt]:
+    return Halt.objects.filter(
+        Exists(Principal.objects.filter(pk=reader.pk, kind="HUMAN")), cleared_at=None
+    )
+
+
+def chain_of(proposals: QuerySet[TradeProposal]) -> list[dict[str, Any]]:
+    """Each with the assessment that stands, and the approval and orders that rest on that."""
+    related = proposals.select_related("version").prefetch_related(
+        "assessments__approval__orders__fill"
+    )
+    rows = []
+    for proposal in related.order_by("id"):
+        assessment = max(proposal.assessments.all(), key=lambda each: each.pk, default=None)
+        approval = getattr(assessment, "approval", None)
+        orders = list(approval.orders.all()) if approval else []
+        rows.append(
+            {"proposal": proposal, "assessment": assessment, "approval": approval, "orders": orders}
+        )
+    return rows
+
+
+def _sizes(row: dict[str, Any]) -> dict[str, Any]:
+    proposal, assessment, approval = row["proposal"], row["assessment"], row["approval"]
+    return {
+        "proposal": proposal.ref,
+        "version": proposal.version.ref,
+        "symbol": proposal.symbol,
+        "desired_exposure": proposal.desired_exposure,
+        "decision": assessment and assessment.decision,
+        "allowed_exposure": assessment and assessment.allowed_exposure,
+        "final_target": approval and approval.final_target,
+        "orders": [each.ref for each in row["orders"]],
+    }
+
+
+@derived(TradingDay, shown=False)
+def trades(day: TradingDay) -> list[dict[str, Any]]:
+    return [_sizes(row) for row in chain_of(day.proposals.all())]
+
+
+@derived(TradeProposal, shown=False)
+def sizes(proposal: TradeProposal) -> dict[str, Any]:
+    return _sizes(chain_of(TradeProposal.objects.filter(pk=proposal.pk))[0])
+
+
+@derived(Portfolio, shown=False)
+def latest_day(book: Portfolio) -> TradingDay | None:
+    return book.today
+
+
+derived(Position)(Position.average_price)
+derived(PostTradeReport)(PostTradeReport.slippage_bps)

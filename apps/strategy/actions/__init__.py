@@ -1,0 +1,3 @@
+from apps.strategy.actions import composing, validating
+
+__all__ = ["composing", "validating"]
