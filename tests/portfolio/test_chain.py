@@ -212,7 +212,7 @@ def test_only_the_broker_fills_only_later_and_for_good(day, sql):
     with sql.as_("risk"):
         assess(sql, waiting.proposal, "VETO")
     with sql.refused("broker", "fill_rests_on_the_last_assessment"):
-        sql.copy(fill, order_id=waiting, bar="2030-01-01")
+        sql.copy(fill, order_id=waiting, bar="2030-01-01", price=0, cost=0, cash_flow=0)
     next_day(later.portfolio)
     assert fresh(waiting).status == "CANCELLED"
 

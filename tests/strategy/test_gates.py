@@ -41,7 +41,7 @@ def test_each_step_waits_in_an_inbox_on_the_way_to_validated(db):
     work(wait=False)
     assert failed(evaluated(version)) == ""
     assert (version.ref, "promote_version") in waiting("strat")
-    assert validated(version).promoted_at
+    assert fresh(validated(version)).promoted_at
     moves = [
         each.detail.split(".")[0] for each in version.lineage.filter(act="MOVED").order_by("id")
     ]
@@ -134,4 +134,4 @@ def test_a_demotion_suspends_a_validated_version_and_retirement_takes_a_reason(d
         sql.update(version, state="RETIRED", reason="")
     with sql.refused("runtime", "strategy_follows_its_last_version"):
         sql.update(version.strategy, state="VALIDATED")
-    assert retire_version(who("strat"), version=version, reason="Done").lock().retired_at
+    assert fresh(retire_version(who("strat"), version=version, reason="Done")).retired_at

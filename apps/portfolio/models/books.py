@@ -131,9 +131,9 @@ class Allocation(Entity):
             ),
             Rule(
                 "allocation_is_within_gate_g",
-                require="""SELECT p.mode <> 'PAPER' OR NEW.weight * p.initial_equity <= g.threshold
-                    FROM portfolio_portfolio p, strategy_promotiongate g
-                    WHERE p.id = NEW.portfolio_id AND (g.version_id, g.gate) = (NEW.version_id, 'G')""",
+                require="""NOT EXISTS (SELECT FROM portfolio_portfolio p, strategy_promotiongate g
+                    WHERE p.id = NEW.portfolio_id AND (g.version_id, g.gate) = (NEW.version_id, 'G')
+                    AND p.mode = 'PAPER' AND NEW.weight * p.initial_equity > g.threshold)""",
                 code="OVER_LIMIT",
                 message="That is more than the allocation for which its capacity was checked.",
             ),
