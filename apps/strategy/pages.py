@@ -90,14 +90,8 @@ def standing(request: Any, version: StrategyVersion) -> dict[str, Any]:
 
 
 def room(request: Any) -> HttpResponse:
-    strategies = (
-        Strategy.visible_to(request.user)
-        .select_related("desk", "current_version")
-        .order_by("-id")[:SHOWN]
-    )
-    latest = GateEvaluation.objects.filter(
-        gate__version__in=[each.current_version_id for each in strategies]
-    )
+    versions = StrategyVersion.visible_to(request.user).select_related("strategy__desk").order_by("-id")[:SHOWN]
+    latest = GateEvaluation.objects.filter(gate__version__in=list(versions))
     seen = (
         latest.order_by("gate", "-id")
         .distinct("gate")

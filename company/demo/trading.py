@@ -41,7 +41,7 @@ def trade() -> None:
         who("risk"),
         subject=Company.objects.get(),
         max_gross="1",
-        max_position="0.3",
+        max_position="0.25",
         max_drawdown="0.1",
         reason="No one asset should be able to decide a month.",
     )
