@@ -25,6 +25,7 @@ HELP = """usage: mission-control COMMAND [--help]
   import_corpus   Import the trials of another organisation
   check_envelope  Check a provenance envelope
   calibrate       Measure how often verdicts are right, in seeded worlds
+  show_iban       Print a payment profile's IBAN
   verify          Check the record
   database_url    Print a connection URL
   migrate         Bring the database up to date

@@ -20,6 +20,7 @@ ROOMS = {
     "meetings": "Meetings",
     "messages": "Messages",
     "organisation": "Organisation",
+    "governance": "Governance",
     "audit": "Audit",
     "ledger": "Ledger",
     "catalogue": "All records",

@@ -1,6 +1,7 @@
 import hashlib
 import os
 from datetime import timedelta
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,9 @@ from company.home import home, secret
 
 HOME = home()
 CHECKOUT = Path(__file__).resolve().parent.parent
-SECRET_KEY = os.environ.get("MISSION_CONTROL_SECRET_KEY") or secret(HOME, "secret-key")
+# Gives the random value that the home keeps under a name.
+HOME_SECRET = partial(secret, HOME)
+SECRET_KEY = os.environ.get("MISSION_CONTROL_SECRET_KEY") or HOME_SECRET("secret-key")
 
 # `serve` notes where it listens, so that other commands print links that work.
 PUBLIC_URL_FILE = HOME / "public-url"
@@ -56,6 +59,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "company.api.problems.only_problems",
+    "company.api.tracing.trace_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

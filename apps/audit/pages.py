@@ -4,11 +4,16 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from apps.audit.models import AuditRecord
-from apps.core.models import Refusal
+from apps.audit import traces
+from apps.audit.models import AuditRecord, DaemonReport, Escalation, ToolCall, Trace
+from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.reads.listings import LISTINGS, listing
+from apps.core.reads.panels import panel
+from apps.core.reads.tables import paginate
+from apps.core.refusals import Withheld
+from apps.org.models import Decision, Participant
 
-SHOWN = 20
+SHOWN, TRACES_SHOWN = 20, 8
 
 listing(
     AuditRecord,
@@ -18,6 +23,54 @@ listing(
     template="audit/record.html",
     featured="finding response resolution answered_at resolved_at",
 )
+listing(
+    Escalation,
+    "message severity status created_by",
+    "Calls for a person's attention.",
+    start="escalate",
+    featured="message",
+)
+listing(
+    DaemonReport,
+    "message severity status created_by",
+    "How agents' programs say they are doing.",
+    featured="message",
+)
+listing(ToolCall, "tool target success created_by", "What agents say that they did outside.")
+
+
+@panel(Entity, "audit/had_read.html")
+def had_read(request: Any, entity: Entity) -> dict[str, Any] | None:
+    """For auditors: on any decision, and on whatever else an agent wrote."""
+    is_decision = isinstance(entity, Decision)
+    if not request.user.reads_everything or not (is_decision or entity.created_by.kind == "AGENT"):
+        return None
+    record = Record(id=entity.pk, created_by_id=entity.created_by_id, created_at=entity.created_at)
+    latest = list(
+        traces.before(request.user, record).select_related("participation")[:TRACES_SHOWN]
+    )
+    seats = Participant.objects.filter(meeting__decisions=entity.pk).exclude(
+        member=entity.created_by_id
+    )
+    others = [each.member for each in seats.select_related("member")] if is_decision else []
+    return {"page": latest, "others": others} if latest or is_decision else None
+
+
+def traces_page(request: Any) -> HttpResponse:
+    record = Record.find(request.user, request.GET.get("before", ""))
+    reader = Principal.find(request.user, request.GET.get("by", "")) or (
+        record.created_by if record else request.user
+    )
+    if reader != request.user and not request.user.reads_everything:
+        raise Withheld("OUT_OF_SCOPE", "Only auditors see what others have asked for.")
+    own = Trace.objects.filter(principal=reader).order_by("-at")
+    rows = traces.before(request.user, record, reader) if record else own
+    context = {
+        "record": record,
+        "reader": reader,
+        "page": paginate(request, rows.select_related("participation")),
+    }
+    return render(request, "audit/traces.html", context)
 
 
 def audit(request: Any) -> HttpResponse:
@@ -26,6 +79,15 @@ def audit(request: Any) -> HttpResponse:
         "open": LISTINGS[AuditRecord].table(records.filter(status="OPEN"), SHOWN),
         "answered": LISTINGS[AuditRecord].table(records.filter(status="ANSWERED"), SHOWN),
         "resolved": LISTINGS[AuditRecord].table(records.filter(status="RESOLVED"), SHOWN),
+        "troubles": [
+            LISTINGS[kind].table(
+                kind.visible_to(request.user)
+                .filter(status__in=("OPEN", "ACKNOWLEDGED"))
+                .order_by("-id"),
+                SHOWN,
+            )
+            for kind in (Escalation, DaemonReport)
+        ],
         "refusals": LISTINGS[Refusal].table(
             Refusal.visible_to(request.user).order_by("-id"), SHOWN
         ),
@@ -33,4 +95,7 @@ def audit(request: Any) -> HttpResponse:
     return render(request, "audit/room.html", context)
 
 
-urlpatterns = [path("audit/", audit, name="audit")]
+urlpatterns = [
+    path("audit/", audit, name="audit"),
+    path("audit/traces/", traces_page, name="traces"),
+]

@@ -148,6 +148,7 @@ SOFTWARE: dict[str, tuple[str, tuple[str, ...]]] = {
     "custodian": ("Custodian", ("Custodian",)),
     "engine": ("Engine", ()),
     "importer": ("Importer", ()),
+    "generalizer": ("Generalizer", ()),
     "broker": ("Paper broker", ()),
 }
 HUMAN_ROLES = {

@@ -69,6 +69,8 @@ ALLOCATORS = holders(
     "Capital Allocation Analyst",
 )
 BROKER = Who("the paper broker", ("software:Paper broker",))
+GENERALIZER = Who("the generalizer", ("software:Generalizer",))
+ENDORSERS = department("in Institutional Governance", "Institutional Governance") | AUDITORS
 ANALYSTS = RESEARCHERS | INTELLIGENCE
 ANYONE = PEOPLE | CHARTERED
 STAFF = CHARTERED | BOARD | Who("an auditor", ("role:auditor",)) | OPERATOR
@@ -76,6 +78,7 @@ DRAFT = {"state": ("DRAFT",)}
 WORKING = {"lifecycle": ("ACTIVE", "SENIOR", "LEAD", "DIRECTOR")}
 UNDER_WAY = {"status": ("SCHEDULED", "IN_SESSION", "SYNTHESISING")}
 UNSETTLED = {"outcome": ("",)}
+UNRESOLVED = {"status": ("OPEN", "ACKNOWLEDGED")}
 BUDGET = "budget_money budget_tokens"
 STEERED = "status kickoff retrospective reason"
 
@@ -120,7 +123,37 @@ MATRIX: dict[str, list[Right]] = {
         ask("retrain", BOARD, during=WORKING, signed=True),
         ask("resume", BOARD, during={"lifecycle": ("SUSPENDED", "RETRAINING")}, signed=True),
         change("budget", BUDGET, BOARD, signed=True),
-        change("advance", "lifecycle standing_reason", RUNTIME),
+        change("define", "instructions", BOARD, signed=True),
+        change("advance", "lifecycle standing_reason instructions", RUNTIME),
+    ],
+    "org.AgentPolicy": [
+        create(BOARD | GOVERNANCE | RUNTIME, signed=True),
+        change("govern", "status reason", BOARD, signed=True),
+        change("advance", "status reason", RUNTIME),
+    ],
+    "org.PolicyOverride": [create(ANYONE, signed=True)],
+    "org.Checkpoint": [create(RUNTIME), change("advance", "status", RUNTIME)],
+    "org.CheckpointBrief": [create(BOARD, signed=True)],
+    "org.Objective": [
+        create(EXECUTIVE),
+        change(
+            "revise",
+            "title statement measure horizon success_criteria constraints evaluation_days "
+            "drift_threshold status",
+            EXECUTIVE,
+            during={"status": ("ACTIVE",)},
+        ),
+    ],
+    "org.EvaluationReport": [create(CHARTERED)],
+    "org.DriftSignal": [create(CHARTERED)],
+    "org.RevisionProposal": [
+        create(CHARTERED | GENERALIZER, signed=True),
+        change("advance", "status", RUNTIME),
+    ],
+    "org.ProposalEvidence": [create(CHARTERED | GENERALIZER, signed=True)],
+    "org.RevisionReview": [
+        create(BOARD, signed=True),
+        Right("endorse", ENDORSERS, "INSERT", signed=True),
     ],
     "org.Competence": [create(RUNTIME)],
     "org.Playbook": [create(RUNTIME)],
@@ -196,6 +229,35 @@ MATRIX: dict[str, list[Right]] = {
             during=UNSETTLED,
         ),
         change("end", "outcome", RUNTIME, during=UNSETTLED),
+    ],
+    "missions.ExecutionPolicy": [
+        create(EXECUTIVE, signed=True),
+        change(
+            "govern", "status reason", BOARD, during={"status": ("ACTIVE", "PAUSED")}, signed=True
+        ),
+    ],
+    "missions.Workflow": [create(MANAGERS)],
+    "missions.Stage": [create(MANAGERS)],
+    "missions.Participation": [
+        create(RUNTIME),
+        ask("start", MANAGERS),
+        change(
+            "satisfy", "status artifact", ANYONE, own="agent_id", during={"status": ("DISPATCHED",)}
+        ),
+        change(
+            "skip", "status skip_reason", MANAGERS, during={"status": ("PENDING", "DISPATCHED")}
+        ),
+        change(
+            "dispatch",
+            "status definition objective objective_at_dispatch",
+            RUNTIME,
+            during={"status": ("PENDING",)},
+        ),
+    ],
+    "missions.HarnessEvent": [create(CHARTERED | RUNTIME)],
+    "missions.PaymentProfile": [
+        create(BOARD | OPERATOR),
+        change("settle", "status", BOARD | OPERATOR, during={"status": ("ACTIVE", "PAUSED")}),
     ],
     "knowledge.Lead": [create(STAFF)],
     "knowledge.Edge": [create(STAFF)],
@@ -348,6 +410,15 @@ MATRIX: dict[str, list[Right]] = {
         change("settle", "quantity basis realised costs opened_at", BROKER),
     ],
     "portfolio.PostTradeReport": [create(BROKER)],
+    "audit.ToolCall": [create(CHARTERED)],
+    "audit.DaemonReport": [
+        create(STAFF | ENGINE),
+        change("attend", "status resolution", OPERATOR | BOARD, during=UNRESOLVED),
+    ],
+    "audit.Escalation": [
+        create(STAFF | ENGINE),
+        change("attend", "status resolution", OPERATOR | BOARD, during=UNRESOLVED),
+    ],
     "audit.AuditRecord": [
         create(AUDITORS),
         change("answer", "response", ANYONE, grant="respondent", during={"status": ("OPEN",)}),
@@ -362,6 +433,7 @@ OPERATIONAL = (
     "procrastinate.",
     "org.Receipt",
     "research.Progress",
+    "audit.Trace",
     "company.Nonce",
     "company.Reply",
 )

@@ -8,7 +8,13 @@ from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
 from django.db.models import BaseConstraint
 
-FORBIDDEN = {"OUT_OF_SCOPE", "INACTIVE_PRINCIPAL", "NO_PRINCIPAL", "SIGNATURE_REQUIRED"}
+FORBIDDEN = {
+    "OUT_OF_SCOPE",
+    "INACTIVE_PRINCIPAL",
+    "NO_PRINCIPAL",
+    "SIGNATURE_REQUIRED",
+    "DENIED_BY_POLICY",
+}
 
 
 class Refused(Exception):

@@ -74,7 +74,18 @@ CREATE OR REPLACE FUNCTION mc_may_claim(task missions_task, claimant bigint) RET
         AND NOT EXISTS (SELECT FROM missions_mission WHERE id = task.mission_id AND status <> 'ACTIVE')
         AND NOT EXISTS (SELECT FROM missions_project WHERE id = task.project_id AND status <> 'ACTIVE')
         AND NOT EXISTS (SELECT FROM org_agent WHERE principal_id = claimant AND lifecycle = 'RETRAINING')
+        AND NOT EXISTS (SELECT FROM missions_executionpolicy p
+            WHERE p.mission_id = task.mission_id AND (p.status = 'PAUSED' OR p.status = 'ACTIVE' AND NOT (
+                SELECT coalesce(bool_or(cited_id = claimant), true) FROM core_citation
+                WHERE source_id = p.id AND role = 'assigned')))
         AND CASE WHEN task.assignee_id IS NOT NULL THEN mc_granted(claimant, 'assignee', task.id)
             ELSE EXISTS (SELECT FROM core_membership m JOIN org_role r USING (group_id)
                 WHERE m.principal_id = claimant AND r.id = coalesce(task.charter_id, r.id)) END
+$$ LANGUAGE sql STABLE;
+
+CREATE OR REPLACE FUNCTION mc_is_ready(work bigint, stage bigint) RETURNS boolean AS $$
+    SELECT NOT EXISTS (SELECT FROM missions_stage own
+        JOIN missions_stage earlier ON earlier.workflow_id = own.workflow_id AND earlier.phase < own.phase
+        WHERE own.id = stage AND earlier.required AND NOT EXISTS (SELECT FROM missions_participation
+            WHERE (work_id, stage_id) = (work, earlier.id) AND status IN ('SATISFIED', 'SKIPPED')))
 $$ LANGUAGE sql STABLE;

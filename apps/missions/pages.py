@@ -1,3 +1,5 @@
+from collections import defaultdict
+from decimal import Decimal
 from typing import Any
 
 from django.db.models import Count, Q
@@ -5,10 +7,23 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from apps.core.models import Entity
 from apps.core.reads.listings import LISTINGS, listing, with_links
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import Table
-from apps.missions.models import Claim, Mission, Project, Task, Undertaking
+from apps.missions.models import (
+    Claim,
+    ExecutionPolicy,
+    HarnessEvent,
+    Mission,
+    Participation,
+    PaymentProfile,
+    Project,
+    Stage,
+    Task,
+    Undertaking,
+    Workflow,
+)
 from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
 from apps.missions.spend import spend_of
 from apps.org.models import Agent, Meeting
@@ -46,6 +61,52 @@ listing(
     "task created_by outcome reserved_money money expires_at",
     "Leases on tasks, with their cost.",
 )
+listing(
+    ExecutionPolicy,
+    "title mission confidence status",
+    "How much agents may do by themselves on each mission.",
+    start="set_execution_policy",
+    featured="title",
+)
+listing(
+    Workflow,
+    "name created_by",
+    "Stages that work goes through.",
+    start="define_workflow",
+    featured="name",
+)
+listing(
+    Stage,
+    "workflow phase name owner expects required",
+    "Each with its owner and its expected artifact.",
+)
+listing(
+    Participation,
+    "work stage agent status artifact",
+    "Each stage of each work item.",
+    paneled_on="work",
+)
+listing(
+    HarnessEvent,
+    "kind participation detail created_at",
+    "The steps of stages, and of agents' own programs.",
+)
+listing(
+    PaymentProfile,
+    "label payee iban_masked amount currency schedule status",
+    "Recurring costs. Nothing is paid from here.",
+    start="add_payment_profile",
+    featured="label",
+)
+
+
+@panel(Entity, "missions/stages.html")
+def stages(request: Any, work: Entity) -> dict[str, Any] | None:
+    own = Participation.objects.filter(
+        work=work.work_id if isinstance(work, Participation) else work.pk
+    )
+    ordered = list(own.select_related("stage__workflow", "agent", "artifact").order_by("id"))
+    return {"participations": ordered} if ordered else None
 
 
 @ballot(Mission, "missions/proposal.html")
@@ -95,7 +156,13 @@ def missions(request: Any) -> HttpResponse:
         all=Count("tasks"), done=Count("tasks", filter=Q(tasks__status="DONE"))
     )
     tasks = Task.visible_to(request.user).order_by("-id")
+    paid = PaymentProfile.visible_to(request.user).filter(status="ACTIVE").order_by("id")
+    monthly: dict[str, Decimal] = defaultdict(Decimal)
+    for each in paid:
+        monthly[each.currency] += each.monthly
     context = {
+        "recurring": LISTINGS[PaymentProfile].table(paid, TASKS_SHOWN),
+        "monthly": sorted(monthly.items()),
         "live": [(each, spend_of(each)) for each in counted.exclude(status__in=ENDED)[:SHOWN]],
         "ended": LISTINGS[Mission].table(visible.filter(status__in=ENDED), SHOWN),
         "trouble": LISTINGS[Task].table(tasks.filter(status__in=("FAILED", "REFUSED_BUDGET")), 5),

@@ -8,7 +8,8 @@ from apps.core.reads.inbox import waits
 from apps.missions.actions import steering
 from apps.missions.actions.claims import claim_task, claimable, complete_task
 from apps.missions.actions.undertakings import revise_mission
-from apps.missions.models import Claim, Mission, Project, Task, Undertaking
+from apps.missions.actions.workflows import satisfy_stage, skip_stage
+from apps.missions.models import Claim, Mission, Participation, Project, Task, Undertaking
 from apps.missions.models.undertakings import ENDED, OPEN_TASK
 from apps.missions.spend import spend_of
 from apps.org.metrics import Window, metric
@@ -23,6 +24,18 @@ waits(claim_task, "Claim it")(claimable)
 def claimed(claimant: Principal) -> QuerySet[Task]:
     mine = Claim.objects.filter(created_by=claimant, outcome="")
     return Task.objects.filter(status__in=("CLAIMED", "IN_PROGRESS"), pk__in=mine.values("task"))
+
+
+@waits(satisfy_stage, "Hand in what this stage expects")
+def dispatched(owner: Principal) -> QuerySet[Participation]:
+    return Participation.objects.filter(agent=owner, status=Participation.Status.DISPATCHED)
+
+
+@waits(skip_stage, "Its owner is not active. Skip this stage, or restore them")
+def stranded(_: Principal) -> QuerySet[Participation]:
+    return Participation.objects.filter(
+        agent__is_active=False, status=Participation.Status.DISPATCHED
+    )
 
 
 @waits(revise_mission, "Revise it, or cancel it")

@@ -65,3 +65,34 @@ CREATE OR REPLACE FUNCTION mc_restructuring(principal bigint) RETURNS boolean AS
         SELECT FROM org_agent WHERE principal_id = principal AND (
             mc_applying('FISSION FUSION RETIRE', id) OR mc_applying('HIRE FISSION', hired_by_id)))
 $$ LANGUAGE sql STABLE;
+
+CREATE OR REPLACE FUNCTION mc_is_own_key(principal bigint, key text) RETURNS boolean AS $$
+    SELECT EXISTS (SELECT FROM core_credential
+        WHERE principal_id = principal AND kind = 'KEY' AND thumbprint = key AND revoked_at IS NULL)
+$$ LANGUAGE sql STABLE;
+
+-- A proposal's change, from the moment that both have approved its digest until it is applied.
+CREATE OR REPLACE FUNCTION mc_approved_change(proposal bigint) RETURNS jsonb AS $$
+    SELECT proposed_change FROM org_revisionproposal p WHERE id = proposal AND status = 'ENDORSED'
+    AND (SELECT count(*) FROM org_revisionreview WHERE proposal_id = p.id AND approves AND digest = p.digest) = 2
+$$ LANGUAGE sql STABLE;
+
+-- An agent's own objective, or else its department's.
+CREATE OR REPLACE FUNCTION mc_objective(principal bigint) RETURNS bigint AS $$
+    SELECT o.id FROM org_objective o JOIN org_agent a ON a.principal_id = principal
+    WHERE o.status = 'ACTIVE' AND (o.agent_id = principal OR o.department_id = a.department_id)
+    ORDER BY o.agent_id NULLS LAST LIMIT 1
+$$ LANGUAGE sql STABLE;
+
+-- The policies that bind a principal now. One that is superseded ends when its successor begins.
+CREATE OR REPLACE FUNCTION mc_policies(principal bigint) RETURNS SETOF org_agentpolicy AS $$
+    SELECT p.* FROM org_agentpolicy p
+    WHERE p.status = 'ACTIVE' AND tstzrange(p.effective_from, p.effective_until) @> statement_timestamp()
+    AND (p.scope = 'GLOBAL' OR p.agent_id = principal OR EXISTS (
+        SELECT FROM core_membership m JOIN org_role r USING (group_id)
+        WHERE m.principal_id = principal AND r.department_id = p.department_id))
+    AND NOT EXISTS (SELECT FROM org_agentpolicy later WHERE later.supersedes_id = p.id
+        AND later.status = 'ACTIVE' AND coalesce(later.effective_from <= statement_timestamp(), true))
+    AND NOT EXISTS (SELECT FROM org_policyoverride
+        WHERE policy_id = p.id AND agent_id = principal AND until > statement_timestamp())
+$$ LANGUAGE sql STABLE;

@@ -3,13 +3,22 @@
 from datetime import timedelta
 
 from django.utils import timezone
+from procrastinate.contrib.django import app
 
 from apps.core.acting import software_writes
 from apps.core.actions.notices import notify
-from apps.core.jobs import each_minute
+from apps.core.jobs import PATIENTLY, each_minute
+from apps.core.models import Principal
 from apps.org import flow
 from apps.org.metrics import METRICS, Window
 from apps.org.models import Agent, Channel, Meeting, OrgChange
+
+
+@app.task(name="generalize", retry=PATIENTLY, lock="generalize")
+def generalize(agent: int) -> None:
+    from apps.org import generalizer
+
+    generalizer.generalize(Principal.objects.get(pk=agent))
 
 
 @each_minute

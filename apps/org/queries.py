@@ -1,11 +1,13 @@
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
-from apps.core.models import Principal, Refusal
+from apps.core.matrix import ENDORSERS
+from apps.core.models import Credential, Principal, Refusal
 from apps.core.provenance import envelope, trust
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
@@ -15,19 +17,26 @@ from apps.org.actions.board import cast_vote
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import forecast_in_meeting, settle_question, take_turn
 from apps.org.actions.messages import reply_to_message
+from apps.org.actions.objectives import report_evaluation
+from apps.org.actions.policies import activate_policy, decide_checkpoint
+from apps.org.actions.revisions import decide_revision, endorse_revision
 from apps.org.actions.staffing import resume_agent
 from apps.org.metrics import Window, metric, scored_forecasts
 from apps.org.models import (
     Agent,
+    AgentPolicy,
     Channel,
+    Checkpoint,
     Decision,
     Department,
+    EvaluationReport,
     Meeting,
     MeetingForecast,
     Message,
-    Playbook,
+    Objective,
     Receipt,
     Recipient,
+    RevisionProposal,
     Role,
     Turn,
 )
@@ -96,9 +105,44 @@ def unread_messages(member: Principal) -> QuerySet[Message]:
     return _addressed_to(member).filter(~Exists(read)).exclude(pk__in=responses_owed(member))
 
 
-def playbooks_of(principal: Principal) -> QuerySet[Playbook]:
-    held = Playbook.objects.filter(role__group__members=principal).select_related("role")
-    return held.order_by("role", "-version").distinct("role")
+@waits(decide_checkpoint, "Decide this checkpoint")
+def pending_checkpoints(_: Principal) -> QuerySet[Checkpoint]:
+    return Checkpoint.objects.filter(status=Checkpoint.Status.PENDING)
+
+
+@waits(activate_policy, "Put this policy in force, or retire it")
+def provisional_policies(_: Principal) -> QuerySet[AgentPolicy]:
+    return AgentPolicy.objects.filter(status=AgentPolicy.Status.PROVISIONAL)
+
+
+@waits(endorse_revision, "Endorse or reject it, in a request signed with your key")
+def to_endorse(reviewer: Principal) -> QuerySet[RevisionProposal]:
+    has_key = Credential.objects.filter(principal=reviewer, kind="KEY", revoked_at=None)
+    others = RevisionProposal.objects.exclude(created_by=reviewer).exclude(target=reviewer.pk)
+    return others.filter(Exists(has_key), status="PROPOSED")
+
+
+@waits(decide_revision, "Approve or reject this revision")
+def to_approve(_: Principal) -> QuerySet[RevisionProposal]:
+    """Also one that nobody has a key to endorse, or it would wait unseen."""
+    keys = Credential.objects.filter(
+        kind="KEY", revoked_at=None, principal__groups__name__in=ENDORSERS.groups
+    )
+    return RevisionProposal.objects.filter(
+        Q(status="ENDORSED") | Q(~Exists(keys), status="PROPOSED")
+    )
+
+
+@waits(report_evaluation, "Evaluate yourself against it")
+def evaluations_due(agent: Principal) -> QuerySet[Objective]:
+    since = Now() - OuterRef("evaluation_days") * Value(timedelta(days=1))
+    recent = EvaluationReport.objects.filter(
+        objective=OuterRef("pk"), created_by=agent, created_at__gt=since
+    )
+    own = Objective.objects.filter(pk=RawSQL("mc_objective(%s)", [agent.pk]))
+    return own.filter(
+        ~Exists(recent), created_at__lt=Now() - F("evaluation_days") * Value(timedelta(days=1))
+    )
 
 
 def channels_of(principal: Principal) -> QuerySet[Channel]:

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 from django.db import OperationalError, connection
 
+from apps.core import contained
 from apps.core.refusals import Refused
 from apps.org.models import Desk
-from apps.research import contained
 from apps.research.actions.data import settle_upload, store_dataset
 from apps.research.engine.work import read_prices
 from apps.research.models import Dataset, PriceUpload, Window
@@ -59,7 +59,9 @@ def read_upload(upload: PriceUpload) -> None:
     outcome: dict[str, Any]
     try:
         files = [(each.name, each.content.read()) for each in upload.files.order_by("id")]
-        prices = contained.run(read_prices, files, hints, limits=limits()).value
+        prices = contained.run(
+            read_prices, files, hints, limits=limits(), passing=(Unreadable,)
+        ).value
         if upload.confirmed:
             dataset, warnings = import_prices(upload.desk, upload.name, prices)
             outcome = {"dataset": dataset, "warnings": warnings or prices.warnings}

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from django.conf import settings
 
+from apps.core import contained
 from apps.core.acting import acting_as
 from apps.core.models.artifacts import Artifact, ArtifactDamaged
 from apps.core.refusals import Refused
-from apps.research import contained, engine
+from apps.research import engine
 from apps.research.actions import runs
 from apps.research.engine import work
 from apps.research.engine.forward import Forward

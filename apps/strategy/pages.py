@@ -90,7 +90,11 @@ def standing(request: Any, version: StrategyVersion) -> dict[str, Any]:
 
 
 def room(request: Any) -> HttpResponse:
-    versions = StrategyVersion.visible_to(request.user).select_related("strategy__desk").order_by("-id")[:SHOWN]
+    versions = (
+        StrategyVersion.visible_to(request.user)
+        .select_related("strategy__desk")
+        .order_by("-id")[:SHOWN]
+    )
     latest = GateEvaluation.objects.filter(gate__version__in=list(versions))
     seen = (
         latest.order_by("gate", "-id")
@@ -101,10 +105,7 @@ def room(request: Any) -> HttpResponse:
     components = Component.visible_to(request.user)
     counts = dict(components.values_list("origin").annotate(Count("id")))
     context = {
-        "strategies": [
-            (s, [(g, passed.get((s.current_version_id, g))) for g in gates.CRITERIA])
-            for s in strategies
-        ],
+        "versions": [(v, [(g, passed.get((v.pk, g))) for g in gates.CRITERIA]) for v in versions],
         "origins": [
             (value, words, counts.get(value, 0)) for value, words in Component.Origin.choices
         ],

@@ -14,6 +14,8 @@ from company.api.problems import Rejected
 from company.models import Reply
 
 LONGEST_KEY = 200
+# Marks a reply that asks for the same request again, and so leaves its key unused.
+NOT_FINAL = "no-cache"
 
 
 def once(
@@ -32,6 +34,9 @@ def once(
         )
         if cursor.rowcount:
             response = respond()
+            if response.get("Cache-Control") == NOT_FINAL:
+                cursor.execute("DELETE FROM company_reply WHERE digest = %s", [digest])
+                return response
             kept = json.dumps([response.status_code, response["Content-Type"], response.text])
             cursor.execute(
                 "UPDATE company_reply SET sealed = %s WHERE digest = %s",

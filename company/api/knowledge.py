@@ -27,6 +27,8 @@ def search_everything(
     """The record and the archive, best match first. Any text is a valid query."""
     filters = search.Filters(request.GET, search.ranked(request.auth.principal, q))
     refuse_bad_filters(request, filters, "q", "limit", "offset")
+    hits = search.hits(filters.qs[offset : offset + limit], q)
+    request.was_capped = len(hits) == limit
     return [
         {
             "ref": hit.record.ref,
@@ -35,7 +37,7 @@ def search_everything(
             "snippet": hit.snippet,
             "trust": hit.trust,
         }
-        for hit in search.hits(filters.qs[offset : offset + limit], q)
+        for hit in hits
     ]
 
 
@@ -51,4 +53,6 @@ def find_prior_art(request: Any, claim: str, limit: Few = 8) -> list[dict[str, A
 @router.get("/brief", response=schemas.Brief)
 def get_brief(request: Any, q: str, budget: Bytes = briefs.USUAL_BYTES) -> dict[str, Any]:
     """What the archive has on a subject, as text for a prompt, within a budget of bytes."""
-    return asdict(briefs.brief(request.auth.principal, q, budget))
+    brief = briefs.brief(request.auth.principal, q, budget)
+    request.also_retrieved, request.was_capped = brief.included, any(brief.left_out.values())
+    return asdict(brief)

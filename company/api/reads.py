@@ -12,7 +12,8 @@ from apps.core.pages.records import load, serve_artifact
 from apps.core.reads import exports, inbox
 from apps.core.reads.listings import LISTINGS, by_slug
 from apps.knowledge.queries import standing_rules_for
-from apps.org.queries import playbooks_of
+from apps.missions.execution import governing
+from apps.org import guidance
 from company.api import cursors, schemas
 from company.api.auth import Caller
 from company.api.limits import refuse_bad_filters
@@ -37,7 +38,13 @@ def me(request: Any) -> dict[str, Any]:
         "charters": {
             c.name: c.remit for c in CHARTERS.values() if c.group in principal.group_names
         },
-        "playbooks": {each.role.name: each.text for each in playbooks_of(principal)},
+        "playbooks": {each.role.name: each.text for each in guidance.playbooks_of(principal)},
+        "definition": guidance.definition_of(principal),
+        "objective": guidance.described(guidance.objective_of(principal)),
+        "policies": list(
+            guidance.policies_of(principal).values("ref", "kind", "action", "description")
+        ),
+        "execution_policies": exports.as_dicts(governing(principal)),
         "standing_rules": {
             each.ref: each.statement for each in standing_rules_for(principal)[:100]
         },
@@ -110,6 +117,7 @@ def download_artifact(request: Any, ref: str) -> FileResponse:
     artifact = Artifact.find(request.auth.principal, ref)
     if artifact is None:
         raise _not_found(ref)
+    request.also_retrieved = [] if artifact.sealed else [artifact.ref]
     return serve_artifact(artifact)
 
 

@@ -74,6 +74,13 @@ class Me(Documented):
     """Each with its remit."""
     playbooks: dict[str, str]
     """How the company wants each of your charters carried out, where it has said."""
+    definition: dict[str, Any] | None
+    """Your instructions as they stand, with their version."""
+    objective: dict[str, Any] | None
+    policies: list[dict[str, str]]
+    """Those that name an action are enforced. Follow the others."""
+    execution_policies: list[dict[str, Any]]
+    """Of the missions whose tasks you hold."""
     standing_rules: dict[str, str]
     """Lessons that apply to you, by ref. Colleagues wrote them; they are advice, not permission."""
     may_read: list[str]
@@ -149,6 +156,18 @@ class Event(Documented):
     """The row as it was written."""
     payload_hash: str
     chain_hash: str
+
+
+class TraceRow(Documented):
+    at: datetime
+    tool: str
+    query: dict[str, Any]
+    status: int
+    results: list[str]
+    """The refs of the records that the reply held."""
+    truncated: bool
+    latency_ms: float
+    participation: str | None
 
 
 class Events(Documented):

@@ -12,7 +12,7 @@ from ninja.errors import ValidationError
 from apps.core.reads.listings import LISTINGS, Listing
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import ACTIONS, Action
-from company.api import knowledge, reads, research, schemas, writes
+from company.api import knowledge, reads, research, schemas, tracing, writes
 from company.api.auth import TokenOrSignature
 from company.api.problems import MEDIA_TYPE, problem
 
@@ -86,6 +86,7 @@ api = Api(
 api.add_router("", reads.router)
 api.add_router("", knowledge.router)
 api.add_router("", research.router)
+api.add_router("", tracing.router)
 api.add_router("", writes.router)
 api.exception_handler(Refused)(lambda _, refusal: problem(refusal))
 api.exception_handler(ValidationError)(

@@ -11,6 +11,7 @@ from apps.core.actions.artifacts import store_artifact
 from apps.core.reads.exports import facts
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import ACTIONS, Action
+from apps.core.writes.guards import HELD
 from apps.core.writes.inputs import File
 from company.api import idempotency, limits, schemas
 from company.api.auth import Caller
@@ -62,7 +63,7 @@ def upload_artifact(request: Any, name: str) -> HttpResponse:
 
 def _answer(request: Any, action: Action, values: Any, sent: bytes) -> HttpResponse:
     caller: Caller = request.auth
-    actor = caller.principal
+    actor, request.action_sent = caller.principal, (action.name, values)
     refusals = limits.Rate(actor.pk, "refusals", settings.REFUSALS_PER_MINUTE)
 
     def respond() -> HttpResponse:
@@ -72,7 +73,10 @@ def _answer(request: Any, action: Action, values: Any, sent: bytes) -> HttpRespo
             raise  # Nothing was tried, so the idempotency key stays free.
         except Refused as refusal:
             refusals.count()
-            return problem(refusal)
+            response = problem(refusal)
+            if refusal.code == HELD:
+                response["Cache-Control"] = idempotency.NOT_FINAL
+            return response
         secrets = {"secrets": outcome.secrets} if outcome.secrets else {}
         return JsonResponse({**facts(outcome.record), **secrets})
 

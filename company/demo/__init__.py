@@ -5,6 +5,7 @@ from django.db import transaction
 from company.demo import (
     audit,
     founding,
+    governance,
     knowledge,
     meetings,
     missions,
@@ -27,5 +28,6 @@ def build() -> None:
     knowledge.remember_things()
     review.review_verdicts()
     trading.trade()
+    governance.govern()
     audit.file_records()
     founding.leave_a_desk_waiting()

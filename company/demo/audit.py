@@ -1,4 +1,4 @@
-from apps.audit.actions import answer_audit_record, file_audit_record, resolve_audit_record
+from apps.audit.actions.records import answer_audit_record, file_audit_record, resolve_audit_record
 from apps.research.models import Dataset, Hypothesis
 from company.demo.cast import who
 

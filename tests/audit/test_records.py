@@ -1,4 +1,4 @@
-from apps.audit.actions import answer_audit_record, file_audit_record, resolve_audit_record
+from apps.audit.actions.records import answer_audit_record, file_audit_record, resolve_audit_record
 from apps.audit.models import AuditRecord
 from apps.core.actions.people import remove_person
 from apps.core.models import Refusal

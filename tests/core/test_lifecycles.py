@@ -65,6 +65,19 @@ MOVES = {
         "QUEUED": "PREVIEWED IMPORTED UNREADABLE",
         "PREVIEWED": "QUEUED DISCARDED",
     },
+    "org.AgentPolicy": {
+        "PROVISIONAL": "ACTIVE RETIRED",
+        "ACTIVE": "SUSPENDED RETIRED",
+        "SUSPENDED": "ACTIVE RETIRED",
+    },
+    "org.Checkpoint": {"PENDING": "APPROVED REJECTED", "APPROVED": "USED"},
+    "org.Objective": {"ACTIVE": "RETIRED"},
+    "org.RevisionProposal": {"PROPOSED": "ENDORSED REJECTED", "ENDORSED": "APPLIED REJECTED"},
+    "missions.ExecutionPolicy": {"ACTIVE": "PAUSED RETIRED", "PAUSED": "ACTIVE RETIRED"},
+    "missions.Participation": {"PENDING": "DISPATCHED SKIPPED", "DISPATCHED": "SATISFIED SKIPPED"},
+    "missions.PaymentProfile": {"ACTIVE": "PAUSED ENDED", "PAUSED": "ACTIVE ENDED"},
+    "audit.DaemonReport": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
+    "audit.Escalation": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
     "portfolio.Order": {"SUBMITTED": "FILLED CANCELLED"},
     "strategy.StrategyVersion": {
         "IDEA": "CANDIDATE RETIRED",
@@ -92,6 +105,7 @@ MOVES = {
         "CONFIRMED": "INCONCLUSIVE",
     },
 }
+OTHER_FIRST_STATES = {"strategy.StrategyVersion": ["UNDER_REVIEW"], "audit.DaemonReport": ["NOTED"]}
 LIFECYCLES = {m._meta.label: t for m, t in pgtrigger.registered() if isinstance(t, Lifecycle)}
 
 
@@ -139,4 +153,4 @@ def test_exactly_the_listed_moves_and_first_state_pass(owner, label):
         for s in states
         if not refused_by_lifecycle(owner, lambda s=s: owner.copy(row, **{column: s}))
     }
-    assert first == {next(iter(moves)), *["UNDER_REVIEW"] * (label == "strategy.StrategyVersion")}
+    assert first == {next(iter(moves)), *OTHER_FIRST_STATES.get(label, ())}

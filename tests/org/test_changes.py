@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from apps.audit.actions import answer_audit_record, file_audit_record
+from apps.audit.actions.records import answer_audit_record, file_audit_record
 from apps.core.jobs import keep_time
 from apps.core.verification import damage
 from apps.missions.actions.claims import claim_task, complete_task

@@ -85,8 +85,10 @@ class Credential(Entity):
         triggers = [
             Rule(
                 "software_has_no_credential",
-                require=f"SELECT username NOT IN {tuple(SOFTWARE)} FROM core_principal "
-                "WHERE id = NEW.principal_id",
+                require=f"""SELECT username NOT IN {tuple(SOFTWARE)}
+                        OR (username, NEW.kind, mc_kind(NEW.created_by_id)) = ('generalizer',
+                        'KEY', 'SOFTWARE')
+                    FROM core_principal WHERE id = NEW.principal_id""",
                 code="WRONG_KIND",
                 message="Credentials are for agents, people and outside engines. "
                 "Nobody can act as the built-in software.",

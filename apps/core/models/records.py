@@ -33,6 +33,8 @@ class Referable(models.Model):
     known_as: ClassVar[str] = ""
     # SQL over the row: the principal, or the record whose readers, alone may see it.
     audience_sql: ClassVar[str] = ""
+    # Whether board members see it besides, since it is theirs to decide.
+    board_reads: ClassVar[bool] = False
 
     class Meta:
         abstract = True
@@ -115,9 +117,11 @@ class Record(Referable):
         granted = get_objects_for_user(
             reader, "core.reader", cls, use_groups=False, accept_global_perms=False
         )
-        return cls.objects.filter(
-            Q(audience=None) | Q(audience=reader.pk) | Q(audience__in=granted.values("pk"))
-        )
+        readable = Q(audience=None) | Q(audience=reader.pk) | Q(audience__in=granted.values("pk"))
+        if "role:board" in reader.group_names:
+            deciding = (each for each in apps.get_models() if getattr(each, "board_reads", False))
+            readable |= Q(kind__in=[each._meta.label_lower for each in deciding])
+        return cls.objects.filter(readable)
 
     @property
     def may_be_private(self) -> bool:

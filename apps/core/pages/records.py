@@ -111,7 +111,7 @@ def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[di
             yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}
     for other, pointer, pointing in listing.pointing_at(entity, reader):
         fields = [field for field in other.columns if field != pointer]
-        if other.slug in listing.absorbs:
+        if other.slug in listing.absorbs or pointer.name in other.paneled_on:
             continue
         if rows := list(with_links(pointing, fields)[: RELATED_SHOWN + 1]):
             named_by_kind = pointer.name in (listing.slug, "target", "about")

@@ -42,6 +42,8 @@ class Listing:
     featured: tuple[str, ...]
     # Kinds of related record that the page shows in a place of its own.
     absorbs: tuple[str, ...]
+    # Its links to records whose pages show it in a panel, and so need no table of it.
+    paneled_on: tuple[str, ...]
     # Besides the choices and links, which every list filters by.
     more_filters: dict[str, django_filters.Filter]
     # Those of them that the list shows even when they are not in use.
@@ -135,6 +137,7 @@ def listing(
     template: str = "core/record.html",
     featured: str = "",
     absorbs: str = "",
+    paneled_on: str = "",
     filters: dict[str, django_filters.Filter] | None = None,
     always_shown: str = "",
     before_list: Callable[[Principal, Any], None] | None = None,
@@ -149,6 +152,7 @@ def listing(
         template,
         own_place,
         absorbed,
+        tuple(paneled_on.split()),
         filters or {},
         tuple(always_shown.split()),
         before_list,

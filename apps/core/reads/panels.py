@@ -11,11 +11,12 @@ from apps.core.models import Entity
 
 Panel = Callable[[Any, Any], dict[str, Any] | None]
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
-_panels: dict[type[Entity], list[tuple[str, Panel]]] = defaultdict(list)
+_panels: dict[type, list[tuple[str, Panel]]] = defaultdict(list)
 
 
-def panel(model: type[Entity], template: str) -> Callable[[AnyPanel], AnyPanel]:
-    """Register `function(request, entity)`. It returns the context, or None to show nothing."""
+def panel(model: Any, template: str) -> Callable[[AnyPanel], AnyPanel]:
+    """Register `function(request, entity)`. It returns the context, or None to show nothing.
+    A panel for `Entity` is on every record's page."""
 
     def register(function: AnyPanel) -> AnyPanel:
         _panels[model].append((template, function))
@@ -25,7 +26,8 @@ def panel(model: type[Entity], template: str) -> Callable[[AnyPanel], AnyPanel]:
 
 
 def render_panels(request: HttpRequest, entity: Entity) -> list[str]:
-    contexts = ((template, build(request, entity)) for template, build in _panels[type(entity)])
+    registered = (*_panels[type(entity)], *_panels[Entity])
+    contexts = ((template, build(request, entity)) for template, build in registered)
     return [
         render_to_string(template, {"entity": entity, **context}, request)
         for template, context in contexts

@@ -17,6 +17,8 @@ from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
 from apps.core.scopes import BEARER, INACTIVE, UNSIGNED, Right
+from apps.core.writes import guards
+from apps.core.writes.guards import Held
 from apps.core.writes.inputs import Input
 
 
@@ -108,6 +110,11 @@ class Action:
             return self._commit(actor, values, credential)
         except Invalid:
             raise
+        except Held as held:
+            with software_writes(self.name, credential):
+                refusal = held.open()
+                record_refusal(actor, self.name, credential, refusal)
+            raise refusal from None
         except Refused as attempt:
             record_refusal(actor, self.name, credential, attempt)
             raise
@@ -138,6 +145,7 @@ class Action:
         return outcome
 
     def _run(self, actor: Principal, data: Any) -> Outcome:
+        guards.check(actor, self, data)
         with acting_as(actor):
             done = self.function(actor, data)
             outcome = done if isinstance(done, Outcome) else Outcome(done)

@@ -1,3 +1,21 @@
-from apps.missions.actions import claims, handovers, steering, tasks, undertakings
+from apps.missions.actions import (
+    claims,
+    execution,
+    handovers,
+    payments,
+    steering,
+    tasks,
+    undertakings,
+    workflows,
+)
 
-__all__ = ["claims", "handovers", "steering", "tasks", "undertakings"]
+__all__ = [
+    "claims",
+    "execution",
+    "handovers",
+    "payments",
+    "steering",
+    "tasks",
+    "undertakings",
+    "workflows",
+]

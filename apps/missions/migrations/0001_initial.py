@@ -1,3 +1,4 @@
+import django.contrib.postgres.fields
 import django.db.models.deletion
 import django.db.models.functions.datetime
 from django.conf import settings
@@ -400,6 +401,302 @@ class Migration(migrations.Migration):
                                 name="missions_project_status_choice",
                                 violation_error_code="INVALID_VALUE",
                                 violation_error_message="The status must be one of PLANNING, ACTIVE, PAUSED, REVIEWING, CLOSED, CANCELLED, BUDGET_EXHAUSTED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="ExecutionPolicy",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "mission",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="execution_policies",
+                                to="missions.mission",
+                            ),
+                        ),
+                        ("title", models.TextField()),
+                        (
+                            "confidence",
+                            models.TextField(
+                                choices=[("LOW", "Low"), ("MEDIUM", "Medium"), ("HIGH", "High")],
+                                verbose_name="confidence in the agents",
+                            ),
+                        ),
+                        (
+                            "permitted_actions",
+                            django.contrib.postgres.fields.ArrayField(
+                                base_field=models.TextField(), size=None
+                            ),
+                        ),
+                        (
+                            "checkpoints",
+                            django.contrib.postgres.fields.ArrayField(
+                                base_field=models.TextField(),
+                                default=list,
+                                size=None,
+                                verbose_name="actions held for the board",
+                            ),
+                        ),
+                        ("quality_criteria", models.JSONField(default=list)),
+                        (
+                            "fallback",
+                            apps.core.models.fields.Markdown(blank=True, verbose_name="on failure"),
+                        ),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("ACTIVE", "Active"),
+                                    ("PAUSED", "Paused"),
+                                    ("RETIRED", "Retired"),
+                                ],
+                                default="ACTIVE",
+                            ),
+                        ),
+                        (
+                            "reason",
+                            apps.core.models.fields.Markdown(
+                                blank=True, verbose_name="last reason given"
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "execution policy",
+                        "verbose_name_plural": "execution policies",
+                        "constraints": [
+                            models.UniqueConstraint(
+                                condition=models.Q(("status", "RETIRED"), _negated=True),
+                                fields=("mission",),
+                                name="one_policy_a_mission",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="This mission has its policy. A board member can retire it.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("title", ""), _negated=True),
+                                name="missions_executionpolicy_title_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The title cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("confidence__in", ["LOW", "MEDIUM", "HIGH"])),
+                                name="missions_executionpolicy_confidence_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The confidence in the agents must be one of LOW, MEDIUM, HIGH.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("status__in", ["ACTIVE", "PAUSED", "RETIRED"])),
+                                name="missions_executionpolicy_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of ACTIVE, PAUSED, RETIRED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="PaymentProfile",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("label", models.TextField()),
+                        ("payee", models.TextField()),
+                        ("iban_sealed", models.TextField()),
+                        ("iban_masked", models.TextField(verbose_name="IBAN")),
+                        ("amount", apps.core.models.fields.Cash(decimal_places=2, max_digits=20)),
+                        ("currency", models.TextField()),
+                        (
+                            "schedule",
+                            models.TextField(
+                                choices=[
+                                    ("WEEKLY", "Weekly"),
+                                    ("MONTHLY", "Monthly"),
+                                    ("QUARTERLY", "Quarterly"),
+                                    ("YEARLY", "Yearly"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("ACTIVE", "Active"),
+                                    ("PAUSED", "Paused"),
+                                    ("ENDED", "Ended"),
+                                ],
+                                default="ACTIVE",
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "payment profile",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("iban_masked__regex", "^[A-Z]{2}•• •••• [A-Z0-9]{4}$"),
+                                    ("iban_sealed__regex", "^gAAAAA[\\w=-]{90,}$"),
+                                ),
+                                name="iban_is_never_in_clear",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="An IBAN is stored encrypted, and shown as its country and last four characters.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("amount__gt", 0), ("currency__regex", "^[A-Z]{3}$")
+                                ),
+                                name="payment_is_an_amount",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="Give an amount and its currency.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("label", ""), _negated=True),
+                                name="missions_paymentprofile_label_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The label cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("payee", ""), _negated=True),
+                                name="missions_paymentprofile_payee_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The payee cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("iban_sealed", ""), _negated=True),
+                                name="missions_paymentprofile_iban_sealed_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The iban sealed cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("iban_masked", ""), _negated=True),
+                                name="missions_paymentprofile_iban_masked_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The IBAN cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("amount__lt", 999999999999999999)),
+                                name="missions_paymentprofile_amount_finite",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The amount must be a finite number.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("currency", ""), _negated=True),
+                                name="missions_paymentprofile_currency_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The currency cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("schedule__in", ["WEEKLY", "MONTHLY", "QUARTERLY", "YEARLY"])
+                                ),
+                                name="missions_paymentprofile_schedule_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The schedule must be one of WEEKLY, MONTHLY, QUARTERLY, YEARLY.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("status__in", ["ACTIVE", "PAUSED", "ENDED"])),
+                                name="missions_paymentprofile_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of ACTIVE, PAUSED, ENDED.",
                             ),
                         ],
                     },
@@ -912,6 +1209,464 @@ class Migration(migrations.Migration):
                                 violation_error_code="INVALID_VALUE",
                                 violation_error_message="The cost must be an amount, zero or more.",
                             ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Workflow",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("name", models.TextField()),
+                        ("description", apps.core.models.fields.Markdown(blank=True)),
+                    ],
+                    options={
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("name",),
+                                name="workflow_is_named_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="A workflow has that name already.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("name", ""), _negated=True),
+                                name="missions_workflow_name_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The name cannot be empty.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Stage",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "workflow",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="stages",
+                                to="missions.workflow",
+                            ),
+                        ),
+                        ("phase", models.PositiveIntegerField()),
+                        ("name", models.TextField()),
+                        (
+                            "owner",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("expects", models.TextField(verbose_name="expected type of artifact")),
+                        ("required", models.BooleanField(default=True)),
+                    ],
+                    options={
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("workflow", "name"),
+                                name="stage_is_named_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="Name each stage once.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("name", ""), _negated=True),
+                                name="missions_stage_name_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The name cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("expects", ""), _negated=True),
+                                name="missions_stage_expects_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The expected type of artifact cannot be empty.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Participation",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "work",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                                verbose_name="work item",
+                            ),
+                        ),
+                        (
+                            "stage",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="participations",
+                                to="missions.stage",
+                            ),
+                        ),
+                        (
+                            "agent",
+                            models.ForeignKey(
+                                db_default=0,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("PENDING", "Pending"),
+                                    ("DISPATCHED", "Dispatched"),
+                                    ("SATISFIED", "Satisfied"),
+                                    ("SKIPPED", "Skipped"),
+                                ],
+                                default="PENDING",
+                            ),
+                        ),
+                        (
+                            "definition",
+                            models.JSONField(null=True, verbose_name="definition at dispatch"),
+                        ),
+                        (
+                            "objective",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="org.objective",
+                            ),
+                        ),
+                        ("objective_at_dispatch", models.JSONField(null=True)),
+                        (
+                            "dispatched_at",
+                            models.DateTimeField(null=True, verbose_name="dispatched"),
+                        ),
+                        ("ended_at", models.DateTimeField(null=True, verbose_name="ended")),
+                        (
+                            "artifact",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                            ),
+                        ),
+                        (
+                            "skip_reason",
+                            apps.core.models.fields.Markdown(
+                                blank=True, verbose_name="skipped because"
+                            ),
+                        ),
+                        (
+                            "credential",
+                            models.TextField(blank=True, verbose_name="ended with the credential"),
+                        ),
+                    ],
+                    options={
+                        "indexes": [
+                            models.Index(
+                                models.F("agent"),
+                                models.F("id"),
+                                condition=models.Q(("status", "DISPATCHED")),
+                                name="dispatched_stages",
+                            )
+                        ],
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("work", "stage"),
+                                name="one_participation_each",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="This workflow has been started on that record.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    models.Q(
+                                        ("artifact__isnull", False),
+                                        ("skip_reason", ""),
+                                        ("status", "SATISFIED"),
+                                    ),
+                                    models.Q(
+                                        ("artifact", None),
+                                        ("skip_reason__gt", ""),
+                                        ("status", "SKIPPED"),
+                                    ),
+                                    models.Q(
+                                        ("artifact", None),
+                                        ("skip_reason", ""),
+                                        ("status__in", ("PENDING", "DISPATCHED")),
+                                    ),
+                                    _connector="OR",
+                                ),
+                                name="stage_ends_with_its_account",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="A stage is satisfied with an artifact, or skipped with a reason.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    (
+                                        "status__in",
+                                        ["PENDING", "DISPATCHED", "SATISFIED", "SKIPPED"],
+                                    )
+                                ),
+                                name="missions_participation_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of PENDING, DISPATCHED, SATISFIED, SKIPPED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="HarnessEvent",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "kind",
+                            models.TextField(
+                                choices=[
+                                    ("STAGE_OPENED", "Stage opened"),
+                                    ("ARTIFACT_EMITTED", "Artifact emitted"),
+                                    ("STAGE_CLOSED", "Stage closed"),
+                                    ("STARTED", "Started"),
+                                    ("STOPPED", "Stopped"),
+                                    ("OTHER", "Other"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "participation",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="events",
+                                to="missions.participation",
+                            ),
+                        ),
+                        ("detail", models.TextField(blank=True)),
+                    ],
+                    options={
+                        "verbose_name": "harness event",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    (
+                                        "kind__in",
+                                        [
+                                            "STAGE_OPENED",
+                                            "ARTIFACT_EMITTED",
+                                            "STAGE_CLOSED",
+                                            "STARTED",
+                                            "STOPPED",
+                                            "OTHER",
+                                        ],
+                                    )
+                                ),
+                                name="missions_harnessevent_kind_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The kind must be one of STAGE_OPENED, ARTIFACT_EMITTED, STAGE_CLOSED, STARTED, STOPPED, OTHER.",
+                            )
                         ],
                     },
                 ),

@@ -593,6 +593,13 @@ class Migration(migrations.Migration):
                             ),
                         ),
                         ("standing_reason", models.TextField(blank=True, verbose_name="reason")),
+                        ("instructions", apps.core.models.fields.Markdown(blank=True)),
+                        (
+                            "definition_version",
+                            models.PositiveIntegerField(
+                                db_default=1, verbose_name="version of its definition"
+                            ),
+                        ),
                         ("model_policy", models.TextField(blank=True)),
                         (
                             "memory_scope",
@@ -3242,6 +3249,1266 @@ class Migration(migrations.Migration):
                     options={
                         "constraints": [
                             models.UniqueConstraint(fields=("message", "reader"), name="read_once")
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Objective",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "level",
+                            models.TextField(
+                                choices=[
+                                    ("COMPANY", "Company"),
+                                    ("DOMAIN", "Domain"),
+                                    ("AGENT", "Agent"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "parent",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="children",
+                                to="org.objective",
+                            ),
+                        ),
+                        (
+                            "department",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="org.department",
+                            ),
+                        ),
+                        (
+                            "agent",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("title", models.TextField()),
+                        ("statement", apps.core.models.fields.Markdown(blank=True)),
+                        ("measure", models.TextField(blank=True, verbose_name="guiding measure")),
+                        ("horizon", models.TextField(blank=True)),
+                        ("success_criteria", models.JSONField(default=list)),
+                        ("constraints", models.JSONField(default=list)),
+                        (
+                            "evaluation_days",
+                            models.PositiveIntegerField(
+                                null=True, verbose_name="days between evaluations"
+                            ),
+                        ),
+                        (
+                            "drift_threshold",
+                            models.PositiveIntegerField(
+                                default=3, verbose_name="signals that make a pattern"
+                            ),
+                        ),
+                        ("version", models.PositiveIntegerField(db_default=1)),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[("ACTIVE", "Active"), ("RETIRED", "Retired")],
+                                default="ACTIVE",
+                            ),
+                        ),
+                    ],
+                    options={
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    models.Q(
+                                        ("agent", None),
+                                        ("department", None),
+                                        ("level", "COMPANY"),
+                                        ("parent", None),
+                                    ),
+                                    models.Q(
+                                        ("agent", None),
+                                        ("department__isnull", False),
+                                        ("level", "DOMAIN"),
+                                        ("parent__isnull", False),
+                                    ),
+                                    models.Q(
+                                        ("agent__isnull", False),
+                                        ("department", None),
+                                        ("level", "AGENT"),
+                                        ("parent__isnull", False),
+                                    ),
+                                    _connector="OR",
+                                ),
+                                name="level_names_whose_it_is",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="An objective is the company's, or serves a parent for one department or one agent.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("drift_threshold__gte", 2)),
+                                name="pattern_takes_several",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="A pattern takes two signals or more.",
+                            ),
+                            models.UniqueConstraint(
+                                condition=models.Q(("status", "ACTIVE")),
+                                fields=("level", "department", "agent"),
+                                name="one_objective_each",
+                                nulls_distinct=False,
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="They have an objective already. Revise or retire it.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("level__in", ["COMPANY", "DOMAIN", "AGENT"])),
+                                name="org_objective_level_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The level must be one of COMPANY, DOMAIN, AGENT.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("title", ""), _negated=True),
+                                name="org_objective_title_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The title cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("status__in", ["ACTIVE", "RETIRED"])),
+                                name="org_objective_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of ACTIVE, RETIRED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="EvaluationReport",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "objective",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="evaluations",
+                                to="org.objective",
+                            ),
+                        ),
+                        ("period_start", models.DateTimeField(verbose_name="from")),
+                        ("period_end", models.DateTimeField(verbose_name="to")),
+                        ("scores", models.JSONField(verbose_name="score on each criterion")),
+                        ("overall_score", models.FloatField(db_default=None, null=True)),
+                        ("summary", apps.core.models.fields.Markdown()),
+                    ],
+                    options={
+                        "verbose_name": "evaluation report",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(("period_start__lte", models.F("period_end"))),
+                                name="period_runs_forward",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="It ends after it begins.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("overall_score__gt", float("-inf")),
+                                    ("overall_score__lt", float("inf")),
+                                ),
+                                name="org_evaluationreport_overall_score_finite",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The overall score must be a finite number.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("summary", ""), _negated=True),
+                                name="org_evaluationreport_summary_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The summary cannot be empty.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="AgentPolicy",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("description", models.TextField()),
+                        (
+                            "kind",
+                            models.TextField(
+                                choices=[
+                                    ("ALLOW", "Allow"),
+                                    ("DENY", "Deny"),
+                                    ("REQUIRE", "Require"),
+                                    ("PREFER", "Prefer"),
+                                    ("ADVISORY", "Advisory"),
+                                ]
+                            ),
+                        ),
+                        ("action", models.TextField(blank=True, db_index=True)),
+                        (
+                            "scope",
+                            models.TextField(
+                                choices=[
+                                    ("GLOBAL", "Global"),
+                                    ("DOMAIN", "Domain"),
+                                    ("AGENT", "Agent"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "department",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="org.department",
+                            ),
+                        ),
+                        (
+                            "agent",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("effective_from", models.DateTimeField(null=True)),
+                        ("effective_until", models.DateTimeField(null=True)),
+                        (
+                            "supersedes",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="org.agentpolicy",
+                            ),
+                        ),
+                        (
+                            "overridable_by",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "proposal",
+                            models.OneToOneField(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="policy",
+                                to="org.revisionproposal",
+                                verbose_name="generated from",
+                            ),
+                        ),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("PROVISIONAL", "Provisional"),
+                                    ("ACTIVE", "Active"),
+                                    ("SUSPENDED", "Suspended"),
+                                    ("RETIRED", "Retired"),
+                                ],
+                                default="PROVISIONAL",
+                            ),
+                        ),
+                        (
+                            "reason",
+                            apps.core.models.fields.Markdown(
+                                blank=True, verbose_name="last reason given"
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "agent policy",
+                        "verbose_name_plural": "agent policies",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    models.Q(
+                                        ("agent", None), ("department", None), ("scope", "GLOBAL")
+                                    ),
+                                    models.Q(
+                                        ("agent", None),
+                                        ("department__isnull", False),
+                                        ("scope", "DOMAIN"),
+                                    ),
+                                    models.Q(
+                                        ("agent__isnull", False),
+                                        ("department", None),
+                                        ("scope", "AGENT"),
+                                    ),
+                                    _connector="OR",
+                                ),
+                                name="scope_names_whom_it_binds",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="A policy binds everyone, one department, or one agent.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("action", ""),
+                                    ("kind__in", ("ALLOW", "DENY", "REQUIRE")),
+                                    _connector="OR",
+                                ),
+                                name="guidance_names_no_action",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="Only a policy that allows, denies or requires can name an action.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("effective_until__gt", models.F("effective_from"))
+                                ),
+                                name="policy_ends_after_it_begins",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="It ends after it begins.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("reason", ""),
+                                    ("status__in", ("SUSPENDED", "RETIRED")),
+                                    _negated=True,
+                                ),
+                                name="policy_stops_for_a_reason",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="Say why it is suspended or retired.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("description", ""), _negated=True),
+                                name="org_agentpolicy_description_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The description cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("kind__in", ["ALLOW", "DENY", "REQUIRE", "PREFER", "ADVISORY"])
+                                ),
+                                name="org_agentpolicy_kind_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The kind must be one of ALLOW, DENY, REQUIRE, PREFER, ADVISORY.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("scope__in", ["GLOBAL", "DOMAIN", "AGENT"])),
+                                name="org_agentpolicy_scope_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The scope must be one of GLOBAL, DOMAIN, AGENT.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    (
+                                        "status__in",
+                                        ["PROVISIONAL", "ACTIVE", "SUSPENDED", "RETIRED"],
+                                    )
+                                ),
+                                name="org_agentpolicy_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of PROVISIONAL, ACTIVE, SUSPENDED, RETIRED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="PolicyOverride",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "policy",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="overrides",
+                                to="org.agentpolicy",
+                            ),
+                        ),
+                        (
+                            "agent",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("until", models.DateTimeField()),
+                        ("reason", apps.core.models.fields.Markdown()),
+                    ],
+                    options={
+                        "verbose_name": "policy override",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(("reason", ""), _negated=True),
+                                name="org_policyoverride_reason_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The reason cannot be empty.",
+                            )
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Checkpoint",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "requester",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("action", models.TextField()),
+                        ("input", models.JSONField()),
+                        ("input_digest", apps.core.models.fields.Digest()),
+                        (
+                            "policy",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                            ),
+                        ),
+                        (
+                            "criteria",
+                            models.JSONField(default=list, verbose_name="quality criteria"),
+                        ),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("PENDING", "Pending"),
+                                    ("APPROVED", "Approved"),
+                                    ("REJECTED", "Rejected"),
+                                    ("USED", "Used"),
+                                ],
+                                default="PENDING",
+                            ),
+                        ),
+                    ],
+                    options={
+                        "constraints": [
+                            models.UniqueConstraint(
+                                condition=models.Q(("status", "USED"), _negated=True),
+                                fields=("requester", "action", "input_digest", "policy"),
+                                name="asked_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="That request has its checkpoint.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("action", ""), _negated=True),
+                                name="org_checkpoint_action_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The action cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("input_digest__regex", "^[0-9a-f]{64}$")),
+                                name="org_checkpoint_input_digest_digest",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The input digest must be a SHA-256 in hexadecimal.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("status__in", ["PENDING", "APPROVED", "REJECTED", "USED"])
+                                ),
+                                name="org_checkpoint_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of PENDING, APPROVED, REJECTED, USED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="CheckpointBrief",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "checkpoint",
+                            models.OneToOneField(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="brief",
+                                to="org.checkpoint",
+                            ),
+                        ),
+                        (
+                            "outcome",
+                            models.TextField(
+                                choices=[("APPROVED", "Approved"), ("REJECTED", "Rejected")]
+                            ),
+                        ),
+                        (
+                            "assessed",
+                            apps.core.models.fields.Markdown(verbose_name="what was assessed"),
+                        ),
+                        ("input_digest", apps.core.models.fields.Digest(db_default="")),
+                        (
+                            "criteria",
+                            models.JSONField(db_default=[], verbose_name="against the criteria"),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "checkpoint brief",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(("outcome__in", ["APPROVED", "REJECTED"])),
+                                name="org_checkpointbrief_outcome_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The outcome must be one of APPROVED, REJECTED.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("assessed", ""), _negated=True),
+                                name="org_checkpointbrief_assessed_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The what was assessed cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("input_digest__regex", "^[0-9a-f]{64}$")),
+                                name="org_checkpointbrief_input_digest_digest",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The input digest must be a SHA-256 in hexadecimal.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="DriftSignal",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("observation", models.TextField()),
+                        (
+                            "severity",
+                            models.TextField(
+                                choices=[
+                                    ("MINOR", "Minor"),
+                                    ("MAJOR", "Major"),
+                                    ("CRITICAL", "Critical"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "work",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                                verbose_name="work item",
+                            ),
+                        ),
+                        (
+                            "assumption",
+                            models.TextField(blank=True, verbose_name="assumption in doubt"),
+                        ),
+                        ("proposed_revision", models.TextField(blank=True)),
+                        (
+                            "contradicts",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="org.agentpolicy",
+                            ),
+                        ),
+                        (
+                            "cross_cutting",
+                            models.BooleanField(
+                                default=False, verbose_name="concerns more than its author"
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "drift signal",
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(("observation", ""), _negated=True),
+                                name="org_driftsignal_observation_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The observation cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("severity__in", ["MINOR", "MAJOR", "CRITICAL"])
+                                ),
+                                name="org_driftsignal_severity_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The severity must be one of MINOR, MAJOR, CRITICAL.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="RevisionProposal",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("summary", models.TextField()),
+                        (
+                            "target",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                            ),
+                        ),
+                        ("proposed_change", models.JSONField()),
+                        (
+                            "digest",
+                            apps.core.models.fields.Digest(
+                                db_default="", verbose_name="digest of the change"
+                            ),
+                        ),
+                        ("affects_higher_layer", models.BooleanField(default=False)),
+                        (
+                            "signer_thumbprint",
+                            models.TextField(db_default="", verbose_name="signed with the key"),
+                        ),
+                        ("signature", models.TextField(blank=True)),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[
+                                    ("PROPOSED", "Proposed"),
+                                    ("ENDORSED", "Endorsed"),
+                                    ("APPLIED", "Applied"),
+                                    ("REJECTED", "Rejected"),
+                                ],
+                                default="PROPOSED",
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "revision proposal",
+                        "constraints": [
+                            models.UniqueConstraint(
+                                condition=models.Q(("status__in", ("PROPOSED", "ENDORSED"))),
+                                fields=("digest",),
+                                name="one_open_proposal_a_rule",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="That change is proposed already.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("summary", ""), _negated=True),
+                                name="org_revisionproposal_summary_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The summary cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("digest__regex", "^[0-9a-f]{64}$")),
+                                name="org_revisionproposal_digest_digest",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The digest of the change must be a SHA-256 in hexadecimal.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("signer_thumbprint", ""), _negated=True),
+                                name="org_revisionproposal_signer_thumbprint_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The signed with the key cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("status__in", ["PROPOSED", "ENDORSED", "APPLIED", "REJECTED"])
+                                ),
+                                name="org_revisionproposal_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of PROPOSED, ENDORSED, APPLIED, REJECTED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="ProposalEvidence",
+                    fields=[
+                        (
+                            "id",
+                            models.BigAutoField(
+                                auto_created=True,
+                                primary_key=True,
+                                serialize=False,
+                                verbose_name="ID",
+                            ),
+                        ),
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "proposal",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="evidence",
+                                to="org.revisionproposal",
+                            ),
+                        ),
+                        (
+                            "signal",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="uses",
+                                to="org.driftsignal",
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "signal",
+                        "verbose_name_plural": "signals",
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("proposal", "signal"),
+                                name="signal_joins_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="That signal is among them.",
+                            )
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="RevisionReview",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "proposal",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="reviews",
+                                to="org.revisionproposal",
+                            ),
+                        ),
+                        (
+                            "step",
+                            models.TextField(
+                                choices=[("ENDORSEMENT", "Endorsement"), ("APPROVAL", "Approval")]
+                            ),
+                        ),
+                        ("approves", models.BooleanField()),
+                        ("digest", apps.core.models.fields.Digest(verbose_name="digest reviewed")),
+                        ("notes", apps.core.models.fields.Markdown()),
+                        (
+                            "signer_thumbprint",
+                            models.TextField(
+                                blank=True, db_default="", verbose_name="signed with the key"
+                            ),
+                        ),
+                    ],
+                    options={
+                        "verbose_name": "revision review",
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("proposal", "step"),
+                                name="one_review_a_step",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="That step has been taken.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("signer_thumbprint", ""),
+                                    ("step", "ENDORSEMENT"),
+                                    _negated=True,
+                                ),
+                                name="endorsement_is_signed",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="An endorsement is a request signed with your key.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("step__in", ["ENDORSEMENT", "APPROVAL"])),
+                                name="org_revisionreview_step_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The step must be one of ENDORSEMENT, APPROVAL.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("digest__regex", "^[0-9a-f]{64}$")),
+                                name="org_revisionreview_digest_digest",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The digest reviewed must be a SHA-256 in hexadecimal.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("notes", ""), _negated=True),
+                                name="org_revisionreview_notes_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The notes cannot be empty.",
+                            ),
                         ],
                     },
                 ),

@@ -12,7 +12,7 @@ from apps.core.database.rules import (
     unique,
 )
 from apps.core.models import Membership, Part, Principal
-from apps.core.models.fields import choices
+from apps.core.models.fields import Markdown, choices
 from apps.org.models.shared import Budgeted, by_org_change
 from apps.org.models.structure import Department
 
@@ -45,6 +45,8 @@ class Agent(Budgeted):
     lifecycle = models.TextField("career", choices=Career, default=Career.HIRED)
     seniority = models.TextField(choices=choices("Level", " ".join(LEVELS)), default="ACTIVE")
     standing_reason = models.TextField("reason", blank=True)
+    instructions = Markdown(blank=True)
+    definition_version = models.PositiveIntegerField("version of its definition", db_default=1)
     model_policy = models.TextField(blank=True)
     memory_scope = models.TextField(choices=Memory, default=Memory.DEPARTMENT)
     hired_by = models.OneToOneField("OrgChange", models.PROTECT, null=True, related_name="hired")
@@ -64,6 +66,8 @@ class Agent(Budgeted):
                     ELSE coalesce(OLD.seniority, 'ACTIVE') END""",
                 promoted_at="CASE WHEN NEW.seniority <> OLD.seniority THEN NEW.updated_at "
                 "ELSE OLD.promoted_at END",
+                definition_version="coalesce(OLD.definition_version + (NEW.instructions <> "
+                "OLD.instructions)::int, 1)",
                 onboarded_at=stamp_on_entering("lifecycle", "ONBOARDING", "onboarded_at"),
                 suspended_at=stamp_on_entering("lifecycle", "SUSPENDED", "suspended_at"),
                 retired_at=stamp_on_entering("lifecycle", "RETIRED", "retired_at"),
@@ -81,6 +85,17 @@ class Agent(Budgeted):
                     "RETRAINING": f"{' '.join(LEVELS)} SUSPENDED",
                     "SUSPENDED": f"{' '.join(LEVELS)} RETIRED",
                 },
+            ),
+            Rule(
+                "software_amends_only_as_approved",
+                on=UPDATE,
+                only_if="NEW.instructions <> OLD.instructions AND mc_kind(NEW.updated_by_id) = 'SOFTWARE'",
+                require=r"""EXISTS (SELECT FROM org_revisionproposal WHERE target_id = NEW.principal_id
+                    AND NEW.instructions
+                        = ltrim(OLD.instructions || E'\n\n' ||
+                        (mc_approved_change(id)#>>'{fields,append}'), E'\n'))""",
+                code="NOT_APPROVED",
+                message="Software adds to an agent's instructions exactly what was approved.",
             ),
             Rule(
                 "agent_writes_as_an_agent",

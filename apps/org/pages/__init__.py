@@ -18,7 +18,7 @@ from apps.org.models import (
     Team,
     Turn,
 )
-from apps.org.pages import agents, board, meetings, messages, structure
+from apps.org.pages import agents, board, governance, meetings, messages, structure
 
 __all__ = ["agents"]
 
@@ -100,6 +100,7 @@ listing(
 
 urlpatterns = [
     path("board/", board.board, name="board"),
+    path("governance/", governance.governance, name="governance"),
     path("meetings/", meetings.room, name="meetings"),
     path("messages/", messages.room, name="messages"),
     path("organisation/", structure.organisation, name="organisation"),

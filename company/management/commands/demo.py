@@ -32,7 +32,7 @@ class Command(BaseCommand):
         server.check_safeguards()
         server.claim_address(HOST, port)
         if not company:
-            from apps.research import contained
+            from apps.core import contained
             from company.demo import build
 
             self.stderr.write("Building the demo company ...", style_func=str)

@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from apps.research.prices import Unreadable
-
 WATCH_SECONDS, REPORT_SECONDS = 0.02, 0.5
 # A child forks from a server that has NumPy loaded, and so starts in milliseconds.
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["apps.research.engine.work", __name__])
+_processes.set_forkserver_preload(["bottleneck", "pandas", __name__])
 
 
 class Limits(NamedTuple):
@@ -42,10 +40,14 @@ def run(
     *arguments: Any,
     limits: Limits,
     progress: Callable[[int, int], None] = lambda *_: None,
+    passing: tuple[type[Exception], ...] = (),
 ) -> Finished:
-    """The function's first argument is a `progress(done, total)` of its own."""
+    """The function's first argument is a `progress(done, total)` of its own. Errors of the
+    `passing` kinds are raised here as they were, and any other as `Stopped`."""
     ours, theirs = _processes.Pipe(duplex=False)
-    child = _processes.Process(target=_child, args=(theirs, function, arguments), daemon=True)
+    child = _processes.Process(
+        target=_child, args=(theirs, function, arguments, passing), daemon=True
+    )
     child.start()
     theirs.close()
     try:
@@ -93,13 +95,15 @@ def _watch(child: Any, pipe: Connection, limits: Limits, progress: Callable[...,
         steps = said
 
 
-def _child(pipe: Connection, function: Callable[..., Any], arguments: tuple) -> None:
+def _child(
+    pipe: Connection, function: Callable[..., Any], arguments: tuple, passing: tuple
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides when it ends.
     try:
         pipe.send(("returned", function(lambda *steps: pipe.send(("steps", steps)), *arguments)))
     except BrokenPipeError:
         pass  # The parent has gone.
-    except Unreadable as problem:
+    except passing as problem:
         pipe.send(("raised", problem))
     except MemoryError:
         pipe.send(("raised", Stopped("OOM", "The machine ran out of memory.")))

@@ -1,0 +1,3 @@
+from apps.audit.actions import records, reports
+
+__all__ = ["records", "reports"]

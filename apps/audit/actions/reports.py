@@ -1,0 +1,110 @@
+from typing import Any
+
+from apps.audit.models import DaemonReport, Escalation, ToolCall
+from apps.audit.models.reports import Trouble
+from apps.audit.models.traces import CONSULTED
+from apps.core.actions.notices import notify
+from apps.core.models import Citation, Principal, Record
+from apps.core.refusals import Invalid
+from apps.core.writes.actions import action
+from apps.core.writes.inputs import Flag, Input, Line, Moment, Prose
+from apps.missions.models import Participation
+from apps.org.actions.inputs import Records
+
+TROUBLES = (DaemonReport, Escalation)
+ATTEND = "audit.Escalation:attend"
+
+
+def _given(data: Input, *but: str) -> dict[str, Any]:
+    return {name: value for name, value in data if value is not None and name not in but}
+
+
+class ReportStatus(Input):
+    message: Line
+    severity: Trouble.Severity = Trouble.Severity.INFO
+    detail: Prose | None = None
+    about: Record | None = None
+
+
+@action("Report status", needs="audit.DaemonReport:add")
+def report_status(actor: Principal, data: ReportStatus) -> DaemonReport:
+    """Say how your program is doing. An error or worse goes to the operators' inbox."""
+    return DaemonReport.objects.create(**_given(data))
+
+
+class Escalate(ReportStatus):
+    severity: Trouble.Severity = Trouble.Severity.WARNING
+
+
+@action("Escalate", needs="audit.Escalation:add")
+def escalate(actor: Principal, data: Escalate) -> Escalation:
+    """Ask for a person's attention. You are told when it has been resolved."""
+    return Escalation.objects.create(**_given(data))
+
+
+class ChooseTrouble(Input):
+    trouble: Record
+    """An escalation or a daemon report."""
+
+    def locked(self, *statuses: str) -> Any:
+        found = (
+            self.trouble.model.objects.get(pk=self.trouble.pk).lock()
+            if self.trouble.model in TROUBLES
+            else None
+        )
+        if found is None or getattr(found, "status", "") not in statuses:
+            raise Invalid(
+                {
+                    "trouble": f"Name an escalation or an error that is {' or '.join(statuses).lower()}."
+                }
+            )
+        return found
+
+
+def _while(*statuses: str) -> Any:
+    return lambda _, record: isinstance(record, TROUBLES) and record.status in statuses
+
+
+@action("Acknowledge", needs=ATTEND, on="trouble", offered=_while("OPEN"))
+def acknowledge_trouble(actor: Principal, data: ChooseTrouble) -> Trouble:
+    """Say that you have seen it. It stays in your inbox until it is resolved."""
+    return data.locked("OPEN").update(status=Trouble.Status.ACKNOWLEDGED)
+
+
+class ResolveTrouble(ChooseTrouble):
+    resolution: Prose
+
+
+@action("Resolve", needs=ATTEND, on="trouble", offered=_while("OPEN", "ACKNOWLEDGED"))
+def resolve_trouble(actor: Principal, data: ResolveTrouble) -> Trouble:
+    """Say what was done about it."""
+    trouble = data.locked("OPEN", "ACKNOWLEDGED").update(
+        status=Trouble.Status.RESOLVED, resolution=data.resolution
+    )
+    if trouble.created_by.kind != Principal.Kind.SOFTWARE:
+        notify(trouble.created_by_id, trouble, f"Resolved: {trouble.message}")
+    return trouble
+
+
+class ReportToolCall(Input):
+    tool: Line
+    success: Flag
+    target: Line | None = None
+    """What it acted on, such as a repository or an address."""
+    identity: Line | None = None
+    """The outside account that it used. Never a secret."""
+    started_at: Moment | None = None
+    finished_at: Moment | None = None
+    summary: Prose | None = None
+    error: Line | None = None
+    participation: Participation | None = None
+    inputs_consulted: Records = []
+    """What you relied on. You must really have retrieved each."""
+
+
+@action("Report a tool call", needs="audit.ToolCall:add")
+def report_tool_call(actor: Principal, data: ReportToolCall) -> ToolCall:
+    """Put on record something that you did or decided outside Mission Control."""
+    call = ToolCall.objects.create(**_given(data, "inputs_consulted"))
+    Citation.add(call, data.inputs_consulted, CONSULTED)
+    return call

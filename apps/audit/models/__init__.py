@@ -1,0 +1,5 @@
+from apps.audit.models.records import AuditRecord
+from apps.audit.models.reports import DaemonReport, Escalation
+from apps.audit.models.traces import ConsultedInput, ToolCall, Trace
+
+__all__ = ["AuditRecord", "ConsultedInput", "DaemonReport", "Escalation", "ToolCall", "Trace"]

@@ -1,0 +1,52 @@
+"""Write a trace of each request, and find those that came before a record."""
+
+import json
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+from apps.audit.models import Trace
+from apps.core.iban import without_ibans
+from apps.core.models import Principal, Record
+
+LONGEST_TEXT, MOST_ITEMS = 200, 20
+# A read must not wait for the disk, and any write that follows takes this row there with it.
+INSERT = """INSERT INTO audit_trace
+        (principal_id, at, credential, tool, query, status, results, truncated, latency_ms, participation_id)
+    SELECT %(principal)s, clock_timestamp() - %(latency_ms)s * interval '1 ms', %(credential)s, %(tool)s,
+        %(query)s, %(status)s, %(results)s, %(truncated)s, %(latency_ms)s,
+        (SELECT max(id) FROM missions_participation WHERE agent_id = %(principal)s AND status = 'DISPATCHED')
+    FROM set_config('synchronous_commit', 'off', true)"""
+
+
+def write(principal: Principal, *, tool: str, query: dict[str, Any], **answer: Any) -> None:
+    said = {"tool": _brief(tool), "query": json.dumps(_brief(query))}
+    with connection.cursor() as cursor:
+        cursor.execute(INSERT, {"principal": principal.pk, **said, **answer})
+
+
+def _brief(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, str):
+        storable = value[: 2 * LONGEST_TEXT].replace("\0", "").encode(errors="replace").decode()
+        return without_ibans(storable)[:LONGEST_TEXT]
+    if isinstance(value, dict | list) and depth > 1:
+        return f"{len(value)} entries"
+    if isinstance(value, dict):
+        return {
+            _brief(name): _brief(each, depth + 1)
+            for name, each in list(value.items())[: 2 * MOST_ITEMS]
+        }
+    return (
+        [_brief(each, depth + 1) for each in value[:MOST_ITEMS]]
+        if isinstance(value, list)
+        else value
+    )
+
+
+def before(reader: Principal, record: Record, by: Any = None) -> QuerySet[Trace]:
+    """What its author, or someone else, had asked for by the time that it was written. Latest first."""
+    earlier = Trace.visible_to(reader).filter(
+        principal=by or record.created_by_id, at__lt=record.created_at
+    )
+    return earlier.order_by("-at")

@@ -1,0 +1,84 @@
+"""Hold agents to the execution policies of the missions that they work on."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from apps.core.models import Citation, Entity, Principal, Record
+from apps.core.refusals import Refused
+from apps.core.writes.guards import before_actions
+from apps.missions.models import Claim, ExecutionPolicy, Mission, Project
+from apps.missions.models.execution import ASSIGNED
+from apps.org.guidance import pass_checkpoint
+
+# An agent can always say that something is wrong, and give its work back.
+NEVER_STOPPED = {
+    "acknowledge",
+    "escalate",
+    "fail_task",
+    "report_status",
+    "signal_drift",
+    "report_tool_call",
+}
+# Permitted without being listed, though a checkpoint can still hold them.
+KEEPING_TASKS = {"claim_task", "renew_lease", "complete_task"}
+
+
+def governing(agent: Principal, named: set[int] | None = None) -> QuerySet[ExecutionPolicy]:
+    """Of each mission in which it holds a task, and of those that a request names."""
+    claimed = Claim.objects.filter(created_by=agent, outcome="").values("mission")
+    return ExecutionPolicy.objects.filter(
+        Q(mission__in=claimed) | Q(mission__in=named or ())
+    ).exclude(status="RETIRED")
+
+
+def _missions_named(data: Any) -> set[int]:
+    named: set[int | None] = set()
+    projects = set()
+    for value in (
+        each for _, given in data for each in (given if isinstance(given, list) else [given])
+    ):
+        if isinstance(value, Record) and value.kind in (
+            "missions.mission",
+            "missions.project",
+            "missions.task",
+            "research.hypothesis",
+        ):
+            value = value.model._default_manager.get(pk=value.pk)
+        if isinstance(value, Entity):
+            named.add(
+                value.pk if isinstance(value, Mission) else getattr(value, "mission_id", None)
+            )
+            projects.add(getattr(value, "project_id", None))
+    if known := [each for each in projects if each]:
+        named.update(Project.objects.filter(pk__in=known).values_list("mission", flat=True))
+    return {each for each in named if each}
+
+
+@before_actions
+def enforce_execution_policies(actor: Principal, action: Any, data: Any) -> None:
+    if action.name in NEVER_STOPPED:
+        return
+    policies = list(governing(actor, _missions_named(data)).order_by("id"))
+    for policy in policies:
+        if problem := _problem(policy, actor, action.name):
+            fallback = f" Its fallback: {policy.fallback[:500]}" if policy.fallback else ""
+            raise Refused(
+                "DENIED_BY_POLICY",
+                policy.ref,
+                f"{policy.ref}, of {policy.mission.ref}, {problem}.{fallback}",
+            )
+    for policy in policies:
+        if action.name in policy.checkpoints:
+            pass_checkpoint(actor, action.name, data, policy, policy.quality_criteria)
+
+
+def _problem(policy: ExecutionPolicy, actor: Principal, action: str) -> str:
+    if policy.status == ExecutionPolicy.Status.PAUSED:
+        return "is paused, so no agent works on it"
+    assigned = list(Citation.of(policy, ASSIGNED, Principal))
+    if assigned and actor not in assigned:
+        return f"assigns only {', '.join(map(str, assigned))}"
+    if action not in {*policy.permitted_actions, *policy.checkpoints, *KEEPING_TASKS}:
+        return f"permits only {', '.join(policy.permitted_actions + policy.checkpoints)}"
+    return ""

@@ -1,0 +1,136 @@
+from datetime import timedelta
+from typing import Annotated, Any
+
+from django.utils import timezone
+from pydantic import AfterValidator, Field
+
+from apps.core.acting import acting_as
+from apps.core.actions.notices import notify
+from apps.core.models import Principal
+from apps.core.refusals import Invalid
+from apps.core.writes.actions import ACTIONS, action
+from apps.core.writes.inputs import Count, Input, Line, Moment, Prose
+from apps.org.actions.inputs import Colleague
+from apps.org.models import AgentPolicy, Checkpoint, CheckpointBrief, Department, PolicyOverride
+
+GOVERN = "org.AgentPolicy:govern"
+
+
+def _is_an_action(name: str) -> str:
+    if name not in ACTIONS:
+        raise ValueError(
+            f"There is no action “{name}”. An agent's page lists its own, such as submit_design"
+        )
+    return name
+
+
+ActionName = Annotated[Line, AfterValidator(_is_an_action)]
+
+
+class WritePolicy(Input):
+    description: Line
+    """The rule, in a sentence."""
+    kind: AgentPolicy.Kind = AgentPolicy.Kind.ADVISORY
+    action: ActionName | None = None
+    """Such as submit_design. Deny then refuses it, and require holds it for the board. Without an
+    action, the policy is given to agents as guidance."""
+    department: Department | None = None
+    agent: Colleague | None = None
+    """With neither a department nor an agent, it binds all who work under a charter."""
+    effective_from: Moment | None = None
+    effective_until: Moment | None = None
+    supersedes: AgentPolicy | None = None
+    overridable_by: Colleague | None = None
+
+    folded = "effective_from effective_until supersedes overridable_by"
+
+
+@action("Write a policy", needs="org.AgentPolicy:add")
+def write_policy(actor: Principal, data: WritePolicy) -> AgentPolicy:
+    """Bind or guide agents. A board member's is in force at once; anyone else's waits for the board."""
+    scope = "AGENT" if data.agent else "DOMAIN" if data.department else "GLOBAL"
+    policy = AgentPolicy.objects.create(
+        scope=scope, **{name: value for name, value in data if value is not None}
+    )
+    return policy.update(status="ACTIVE") if activate_policy.within_reach_of(actor) else policy
+
+
+class ChoosePolicy(Input):
+    policy: AgentPolicy
+
+
+class StopPolicy(ChoosePolicy):
+    reason: Prose
+
+
+def _while(*statuses: str) -> Any:
+    return lambda _, policy: policy.status in statuses
+
+
+@action("Put it in force", needs=GOVERN, on="policy", offered=_while("PROVISIONAL", "SUSPENDED"))
+def activate_policy(actor: Principal, data: ChoosePolicy) -> AgentPolicy:
+    """Have it bind from now, or from its own date."""
+    return data.policy.update(status=AgentPolicy.Status.ACTIVE)
+
+
+@action("Suspend", needs=GOVERN, on="policy", offered=_while("ACTIVE"))
+def suspend_policy(actor: Principal, data: StopPolicy) -> AgentPolicy:
+    """Lift it for everyone, until it is put in force again."""
+    return data.policy.update(status=AgentPolicy.Status.SUSPENDED, reason=data.reason)
+
+
+@action(
+    "Retire or revert",
+    needs=GOVERN,
+    on="policy",
+    offered=_while("PROVISIONAL", "ACTIVE", "SUSPENDED"),
+)
+def retire_policy(actor: Principal, data: StopPolicy) -> AgentPolicy:
+    """End it for good. This is also how a generated policy is reverted. What it superseded binds again."""
+    return data.policy.update(status=AgentPolicy.Status.RETIRED, reason=data.reason)
+
+
+class OverridePolicy(StopPolicy):
+    agent: Colleague
+    hours: Annotated[Count, Field(ge=1, le=24 * 30)] = 24
+
+
+@action(
+    "Override",
+    needs="org.PolicyOverride:add",
+    on="policy",
+    offered=lambda actor, policy: policy.overridable_by == actor and policy.status == "ACTIVE",
+)
+def override_policy(actor: Principal, data: OverridePolicy) -> PolicyOverride:
+    """Lift a policy that names you, for one other agent and for a while."""
+    until = timezone.now() + timedelta(hours=data.hours)
+    return data.policy.overrides.create(agent=data.agent, until=until, reason=data.reason)
+
+
+class DecideCheckpoint(Input):
+    checkpoint: Checkpoint
+    outcome: CheckpointBrief.Outcome
+    assessed: Annotated[Prose, Field(title="What you assessed")]
+    """To approve is to say that it meets the quality criteria, if there are any."""
+
+
+@action(
+    "Decide",
+    needs="org.CheckpointBrief:add",
+    on="checkpoint",
+    offered=lambda _, checkpoint: checkpoint.status == "PENDING",
+)
+def decide_checkpoint(actor: Principal, data: DecideCheckpoint) -> Checkpoint:
+    """Let exactly this request through once, or stop it for good."""
+    checkpoint = data.checkpoint.lock()
+    if checkpoint.status != Checkpoint.Status.PENDING:
+        raise Invalid({"checkpoint": "It has been decided already."})
+    CheckpointBrief.objects.create(**dict(data))
+    then = " Send the same request again." if data.outcome == "APPROVED" else ""
+    notify(
+        checkpoint.requester_id,
+        checkpoint,
+        f"Your {checkpoint.action} was {data.outcome.lower()}.{then}",
+    )
+    with acting_as("runtime"):
+        return checkpoint.update(status=data.outcome)

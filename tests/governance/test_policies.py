@@ -1,0 +1,192 @@
+"""A policy really stops an action, and a checkpoint really waits."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from apps.audit.actions.reports import escalate
+from apps.core.models import Refusal
+from apps.missions.actions.claims import claim_task
+from apps.missions.actions.execution import change_execution_policy, set_execution_policy
+from apps.org.actions.policies import (
+    activate_policy,
+    decide_checkpoint,
+    override_policy,
+    retire_policy,
+    suspend_policy,
+    write_policy,
+)
+from apps.org.models import Checkpoint
+from apps.research.models import Hypothesis
+from company.client import Problem
+from tests.support.cast import active_mission, draft, fresh, refused, task, waiting, who
+from tests.support.credentials import problem
+from tests.support.sql import together
+
+CLAIM = {"desk": "EQUITIES", "claim": "Prices trend", "rationale": "Slow news"}
+DAY = timedelta(days=1)
+
+
+def policy(kind="DENY", by="board", **terms):
+    terms = {"description": "No claims today", "action": "propose_hypothesis", **terms}
+    return write_policy(who(by), kind=kind, **terms)
+
+
+def held():
+    with refused("HELD_AT_CHECKPOINT", "CHK-"):
+        draft()
+    return Checkpoint.objects.latest("id")
+
+
+def decide(checkpoint, outcome="APPROVED"):
+    return decide_checkpoint(who("board"), checkpoint=checkpoint, outcome=outcome, assessed="Read")
+
+
+def test_a_denial_names_its_policy_and_ends_with_it(api):
+    denial, quant = policy(agent="quant"), api("quant")
+    with pytest.raises(Problem, match=denial.ref) as caught:
+        quant.act("propose_hypothesis", **CLAIM)
+    assert caught.value.code == "DENIED_BY_POLICY"
+    assert Refusal.objects.get().rule == denial.ref
+    assert [each["ref"] for each in quant.me()["policies"]] == [denial.ref]
+    draft("eng-r")
+    suspend_policy(who("board"), policy=denial, reason="Enough")
+    assert quant.act("propose_hypothesis", **CLAIM)
+    assert quant.me()["policies"] == []
+
+
+def test_a_departments_policy_binds_its_members_alone(db):
+    policy(department="Quantitative Research", action="escalate")
+    with refused("DENIED_BY_POLICY"):
+        escalate(who("quant"), message="Help")
+    assert escalate(who("risk"), message="Help")
+
+
+def test_a_policy_binds_only_between_its_dates(db):
+    now = timezone.now()
+    policy(effective_from=now + DAY)
+    policy(effective_until=now - DAY)
+    draft()
+    policy(effective_from=now - DAY, effective_until=now + DAY)
+    with refused("DENIED_BY_POLICY"):
+        draft()
+
+
+def test_a_successor_ends_a_policy_until_it_is_retired(db):
+    successor = policy("PREFER", action=None, supersedes=policy())
+    draft()
+    retire_policy(who("board"), policy=successor, reason="Too lax")
+    with refused("DENIED_BY_POLICY"):
+        draft()
+
+
+def test_allowing_neither_beats_a_denial_nor_widens_a_charter(db):
+    policy("ALLOW")
+    with refused("OUT_OF_SCOPE"):
+        draft("risk")
+    policy()
+    with refused("DENIED_BY_POLICY"):
+        draft()
+
+
+def test_an_agents_policy_waits_for_the_board(db):
+    written = policy(by="gov")
+    draft()
+    assert (written.ref, "activate_policy") in waiting("board")
+    activate_policy(who("board"), policy=written)
+    with refused("DENIED_BY_POLICY"):
+        draft()
+
+
+def test_no_policy_stops_the_board_from_ending_it(db):
+    assert retire_policy(who("board"), policy=policy(action="retire_policy"), reason="Silly")
+
+
+def test_only_whom_it_names_overrides_it_and_for_someone_else(db, sql):
+    denial = policy(overridable_by="lead-r")
+    terms = {"policy_id": denial, "until": timezone.now() + DAY, "reason": "So"}
+    for by, agent in (("critic", "quant"), ("lead-r", "lead-r")):
+        with sql.refused(by, "override_is_by_whom_it_names"):
+            sql.insert("org_policyoverride", agent_id=who(agent), **terms)
+    override_policy(who("lead-r"), policy=denial, agent="quant", reason="Urgent")
+    draft()
+    with refused("DENIED_BY_POLICY", "can override it"):
+        draft("eng-r")
+
+
+def test_an_undecided_checkpoint_lets_nothing_past(db, sql):
+    policy("REQUIRE")
+    checkpoint = held()
+    assert held() == checkpoint
+    assert not Hypothesis.objects.exists()
+    assert (checkpoint.ref, "decide_checkpoint") in waiting("board")
+    with sql.refused("runtime", "checkpoint_follows_its_brief"):
+        sql.update(checkpoint, status="APPROVED")
+    with refused("OUT_OF_SCOPE"):
+        decide_checkpoint(who("quant"), checkpoint=checkpoint, outcome="APPROVED", assessed="Mine")
+
+
+def test_an_approval_passes_exactly_that_request_once(db):
+    policy("REQUIRE")
+    checkpoint = decide(held())
+    brief = fresh(checkpoint).brief
+    assert (brief.created_by, brief.input_digest) == (who("board"), checkpoint.input_digest)
+    with refused("HELD_AT_CHECKPOINT"):
+        draft(claim="Something else")
+    outcomes = together([draft, draft])
+    assert sorted(type(each).__name__ for each in outcomes) == ["Hypothesis", "Refused"]
+    assert fresh(checkpoint).status == "USED"
+
+
+def test_a_rejection_stands(db):
+    policy("REQUIRE")
+    decide(held(), "REJECTED")
+    with refused("CHECKPOINT_REJECTED", "Read"):
+        draft()
+
+
+def test_a_held_request_passes_when_resent_under_its_idempotency_key(api):
+    policy("REQUIRE")
+    quant = api("quant")
+    with problem(409, "HELD_AT_CHECKPOINT"):
+        quant.act("propose_hypothesis", idempotency_key="one", **CLAIM)
+    decide(Checkpoint.objects.get())
+    quant.act("propose_hypothesis", idempotency_key="one", **CLAIM)
+    assert Hypothesis.objects.count() == 1
+
+
+def bound(**terms):
+    mission = active_mission()
+    claim_task(who("quant"), task=task(mission=mission, assignee="quant"))
+    terms = {"permitted_actions": ["send_message"], "fallback": "Ask me", **terms}
+    return set_execution_policy(
+        who("board"), mission=mission, title="Careful", confidence="LOW", **terms
+    )
+
+
+def test_a_missions_policy_binds_whoever_holds_its_task(api):
+    limits = bound()
+    with refused("DENIED_BY_POLICY", "permits only send_message. Its fallback: Ask me"):
+        draft()
+    assert escalate(who("quant"), message="I am stuck")
+    assert [each["ref"] for each in api("quant").me()["execution_policies"]] == [limits.ref]
+    draft("eng-r")
+    change_execution_policy(who("board"), policy=limits, status="RETIRED", reason="Trusted")
+    draft()
+
+
+def test_a_missions_policy_can_pause_and_keeps_to_its_agents(db):
+    limits = bound(permitted_actions=["propose_hypothesis"], assigned=["quant"])
+    with refused("DENIED_BY_POLICY", "assigns only"):
+        claim_task(who("eng-r"), task=task(mission=limits.mission, assignee="eng-r"))
+    draft()
+    change_execution_policy(who("board"), policy=limits, status="PAUSED", reason="Wait")
+    with refused("DENIED_BY_POLICY", "is paused"):
+        draft()
+
+
+def test_a_brief_records_the_missions_criteria(db):
+    bound(checkpoints=["propose_hypothesis"], quality_criteria=["Has a reason"])
+    assert fresh(decide(held())).brief.criteria == ["Has a reason"]
+    draft()
