@@ -27,12 +27,17 @@ HELP = """usage: mission-control COMMAND [--help]
   calibrate       Measure how often verdicts are right, in seeded worlds
   show_iban       Print a payment profile's IBAN
   verify          Check the record
+  anchor          Sign the ledger's head
+  export_ledger   Write the ledger to a file
+  backup          Write the company to one file
+  restore         Restore a backup into an empty home
   database_url    Print a connection URL
   migrate         Bring the database up to date
   test            Run the test suite
 
-Beside an agent, with no database:
+With no database:
 
+  verify_export   Check an exported ledger, or a dossier
   mcp             Serve the agent's tools over stdio
   work            Run a command whenever the agent's inbox has something
   new_key         Make a signing key"""
@@ -72,6 +77,10 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         from company.agent import commands
 
         return commands.main([name, *arguments])
+    if name == "verify_export":
+        from apps.audit.proof import command
+
+        return command.main(arguments)
     if name == "test":
         os.chdir(Path(__file__).parent.parent)
         parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
@@ -91,8 +100,12 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         with _database():
             if name in AS_OWNER:
                 _become_owner()
-            else:
-                _bring_schema_up_to_date()
+            elif name != "restore":
+                if unfinished_restore().exists():
+                    raise CannotStart(
+                        "A restore into this home did not finish. Restore into a new one."
+                    )
+                bring_schema_up_to_date()
             execute_from_command_line(command_line)
     except (db.OperationalError, psycopg.OperationalError) as error:
         raise CannotStart(f"The database (DATABASE_URL) cannot be used: {error}") from error
@@ -110,6 +123,10 @@ def _database() -> Iterator[None]:
         yield
 
 
+def unfinished_restore() -> Path:
+    return home() / "restoring"
+
+
 def owner_url() -> str:
     if url := os.environ.get("DATABASE_OWNER_URL"):
         return url
@@ -124,7 +141,7 @@ def _become_owner() -> None:
     os.environ["DATABASE_URL"] = owner_url()
 
 
-def _bring_schema_up_to_date() -> None:
+def bring_schema_up_to_date() -> None:
     import django
 
     django.setup()

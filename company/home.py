@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from company.errors import CannotStart
@@ -29,18 +30,24 @@ def make_home(path: Path) -> None:
         ) from error
 
 
+def given_secret(folder: Path, name: str) -> str | None:
+    """Hosts that share a company are given its keys in the environment."""
+    variable = f"MISSION_CONTROL_{name.upper().replace('-', '_')}"
+    path = folder / name
+    return os.environ.get(variable) or (path.read_text() if path.exists() else None)
+
+
 def secret(folder: Path, name: str) -> str:
     """A random value kept in a private file, made on first use."""
-    path = folder / name
-    if not path.exists():
-        make_home(folder)
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-            draft.write(secrets.token_urlsafe(48))
-            draft.flush()
-            os.fsync(draft.fileno())
-            try:
-                # Unlike a rename, a link cannot replace what a rival command just wrote.
-                os.link(draft.name, path)
-            except FileExistsError:
-                return path.read_text()
-    return path.read_text()
+    return given_secret(folder, name) or keep_secret(folder, name, secrets.token_urlsafe(48))
+
+
+def keep_secret(folder: Path, name: str, value: str) -> str:
+    make_home(folder)
+    with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+        draft.write(value)
+        draft.flush()
+        os.fsync(draft.fileno())
+        # Unlike a rename, a link cannot replace what a rival command just wrote.
+        os.link(draft.name, folder / name)
+    return (folder / name).read_text()

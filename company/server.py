@@ -14,11 +14,13 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import connection
 
+from apps.audit import anchors
 from apps.core.database import safeguards
+from company import backups
 from company.errors import CannotStart
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-GRACE_SECONDS = 15
+GRACE_SECONDS, BACKUP_CHECK_SECONDS = 15, 600
 
 
 def check_safeguards() -> None:
@@ -53,6 +55,7 @@ def claim_address(host: str, port: int, public_url: str | None = None) -> None:
 
 def serve(host: str, port: int, announce: Callable[[], None], workers: int = 1) -> None:
     children: dict[str, subprocess.Popen] = {}
+    backup: subprocess.Popen | None = None
     try:
         children["web server"] = _spawn("company.web", host, port, workers, settings.WEB_THREADS)
         while not _answers(EVERY_ADDRESS.get(host, host), port):
@@ -61,22 +64,27 @@ def serve(host: str, port: int, announce: Callable[[], None], workers: int = 1) 
         announce()
         connection.close()
         while True:
-            _watch(children, 0.5)
+            for _ in range(BACKUP_CHECK_SECONDS * 2):
+                _watch(children, 0.5)
+            if backups.is_due() and (backup is None or backup.poll() is not None):
+                backup = _spawn("company", "backup", as_owner=True)
     except KeyboardInterrupt:
         pass
     finally:
-        for child in children.values():
+        running = [*children.values(), *([backup] if backup and backup.poll() is None else [])]
+        for child in running:
             child.terminate()
-        for child in children.values():
+        for child in running:
             with suppress(subprocess.TimeoutExpired):
                 child.wait(GRACE_SECONDS)
             with suppress(ProcessLookupError):
                 os.killpg(child.pid, signal.SIGKILL)
             child.wait()
+    anchors.make()
 
 
-def _spawn(module: str, *arguments: object) -> subprocess.Popen:
-    environment = {key: value for key, value in os.environ.items() if key != "DATABASE_OWNER_URL"}
+def _spawn(module: str, *arguments: object, as_owner: bool = False) -> subprocess.Popen:
+    environment = {k: v for k, v in os.environ.items() if as_owner or k != "DATABASE_OWNER_URL"}
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module, *map(str, arguments)],
         env=environment,

@@ -18,7 +18,7 @@ HOME = home()
 CHECKOUT = Path(__file__).resolve().parent.parent
 # Gives the random value that the home keeps under a name.
 HOME_SECRET = partial(secret, HOME)
-SECRET_KEY = os.environ.get("MISSION_CONTROL_SECRET_KEY") or HOME_SECRET("secret-key")
+SECRET_KEY = HOME_SECRET("secret-key")
 
 # `serve` notes where it listens, so that other commands print links that work.
 PUBLIC_URL_FILE = HOME / "public-url"
@@ -177,13 +177,31 @@ STATICFILES_DIRS: list[Any] = [("plotly", _plotly / "package_data")]
 if (CHECKOUT / "static").is_dir():  # A wheel carries it inside the company app.
     STATICFILES_DIRS.append(CHECKOUT / "static")
 WHITENOISE_USE_FINDERS = True
+
+
+def _folder(name: str) -> Path:
+    return Path(os.environ.get(f"MISSION_CONTROL_{name.upper()}") or HOME / name).expanduser()
+
+
+def _storage(name: str) -> dict[str, Any]:
+    return {"BACKEND": "apps.core.storage.DurableStorage", "OPTIONS": {"location": _folder(name)}}
+
+
 STORAGES = {
-    "default": {
-        "BACKEND": "apps.core.storage.DurableStorage",
-        "OPTIONS": {"location": HOME / "artifacts"},
-    },
+    "default": _storage("artifacts"),
+    "anchors": _storage("anchors"),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+BACKUPS = _folder("backups")
+
+# Apprise URLs. Each word of the first is USERNAME=URL.
+NOTIFY: dict[str, list[str]] = {}
+for _word in os.environ.get("MISSION_CONTROL_NOTIFY", "").split():
+    _name, _, _url = _word.partition("=")
+    if "://" in _name or "://" not in _url:
+        raise CannotStart("Each word of MISSION_CONTROL_NOTIFY is USERNAME=URL.")
+    NOTIFY.setdefault(_name.lower(), []).append(_url)
+SEND_ANCHORS = os.environ.get("MISSION_CONTROL_SEND_ANCHORS", "").split()
 
 LOGGING = {
     "version": 1,

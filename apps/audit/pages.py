@@ -3,21 +3,23 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
 
-from apps.audit import traces
-from apps.audit.models import AuditRecord, DaemonReport, Escalation, ToolCall, Trace
+from apps.audit import dossiers, downloads, queries, traces, verification
+from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall, Trace
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.reads.listings import LISTINGS, listing
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import paginate
 from apps.core.refusals import Withheld
 from apps.org.models import Decision, Participant
+from apps.research.models import SealedQuery
 
 SHOWN, TRACES_SHOWN = 20, 8
 
 listing(
     AuditRecord,
-    "finding target severity status respondent",
+    "finding target severity status respondent due_at",
     "Auditors' findings, with their answers.",
     start="file_audit_record",
     template="audit/record.html",
@@ -36,7 +38,13 @@ listing(
     "How agents' programs say they are doing.",
     featured="message",
 )
+listing(
+    Alert, "message severity source status created_at", "What the monitors saw.", featured="message"
+)
 listing(ToolCall, "tool target success created_by", "What agents say that they did outside.")
+
+for subject in dossiers.SUBJECTS:
+    panel(subject, "audit/dossier_link.html")(lambda *_: {})
 
 
 @panel(Entity, "audit/had_read.html")
@@ -75,7 +83,17 @@ def traces_page(request: Any) -> HttpResponse:
 
 def audit(request: Any) -> HttpResponse:
     records = AuditRecord.visible_to(request.user).order_by("-id")
+    seed = request.GET.get("seed", "")[:50] or f"{timezone.now():%F}"
+    refusals = Refusal.visible_to(request.user)
     context = {
+        "verified": verification.last(),
+        "alerts": LISTINGS[Alert].table(Alert.objects.filter(status="OPEN").order_by("-id"), SHOWN),
+        "queries": LISTINGS[SealedQuery].table(
+            SealedQuery.visible_to(request.user).order_by("-id"), SHOWN
+        ),
+        "seed": seed,
+        "sample": queries.sample(request.user, seed),
+        "refused": queries.refusals_by_agent_and_rule(refusals)[:SHOWN],
         "open": LISTINGS[AuditRecord].table(records.filter(status="OPEN"), SHOWN),
         "answered": LISTINGS[AuditRecord].table(records.filter(status="ANSWERED"), SHOWN),
         "resolved": LISTINGS[AuditRecord].table(records.filter(status="RESOLVED"), SHOWN),
@@ -88,9 +106,6 @@ def audit(request: Any) -> HttpResponse:
             )
             for kind in (Escalation, DaemonReport)
         ],
-        "refusals": LISTINGS[Refusal].table(
-            Refusal.visible_to(request.user).order_by("-id"), SHOWN
-        ),
     }
     return render(request, "audit/room.html", context)
 
@@ -98,4 +113,7 @@ def audit(request: Any) -> HttpResponse:
 urlpatterns = [
     path("audit/", audit, name="audit"),
     path("audit/traces/", traces_page, name="traces"),
+    path("audit/anchor/", downloads.anchor, name="anchor"),
+    path("audit/export/", downloads.ledger, name="ledger_export"),
+    path("audit/dossier/<ref>/", downloads.dossier, name="dossier"),
 ]

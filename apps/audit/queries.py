@@ -1,14 +1,42 @@
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet, Value
+from django.db.models.functions import MD5, Concat
+from django.utils import timezone
 
+from apps.audit.actions.alerts import acknowledge_alert
 from apps.audit.actions.records import answer_audit_record, resolve_audit_record
 from apps.audit.actions.reports import acknowledge_trouble, resolve_trouble
-from apps.audit.models import AuditRecord, DaemonReport, Escalation
-from apps.core.models import Principal
+from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation
+from apps.core.models import Principal, Record
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
+
+RECENT, SAMPLED = timedelta(days=30), 8
+WORK = (
+    "research.hypothesis",
+    "research.finding",
+    "research.objection",
+    "org.decision",
+    "strategy.strategyversion",
+    "portfolio.riskassessment",
+    "knowledge.lesson",
+)
+
+
+def sample(reader: Principal, seed: str) -> QuerySet[Record]:
+    """The same seed draws the same records, so another auditor can repeat it."""
+    recent = Record.visible_to(reader).filter(kind__in=WORK, created_at__gt=timezone.now() - RECENT)
+    drawn = recent.order_by(MD5(Concat(Value(f"{seed} "), "ref")))
+    return drawn.select_related("created_by")[:SAMPLED]
+
+
+def refusals_by_agent_and_rule(refusals: QuerySet) -> QuerySet:
+    recent = refusals.filter(created_at__gt=timezone.now() - RECENT)
+    pairs = recent.values("principal__ref", "principal__name", "rule")
+    return pairs.annotate(times=Count("id"), latest=Max("created_at")).order_by("-times", "-latest")
 
 
 @waits(answer_audit_record, "Answer an audit finding")
@@ -30,3 +58,8 @@ def _troubles(model: Any, status: str) -> Callable[[Principal], QuerySet]:
 for kind, noun in ((Escalation, "escalation"), (DaemonReport, "error")):
     waits(acknowledge_trouble, f"Acknowledge this {noun}")(_troubles(kind, "OPEN"))
     waits(resolve_trouble, f"Resolve this {noun}")(_troubles(kind, "ACKNOWLEDGED"))
+
+
+@waits(acknowledge_alert, "Acknowledge an alert")
+def open_alerts(reader: Principal) -> QuerySet[Alert]:
+    return Alert.objects.filter(status="OPEN")

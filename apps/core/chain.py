@@ -16,17 +16,26 @@ class Link(NamedTuple):
     action: str
     subject_id: int
     kind: str
-    payload: str
+    # None where an export withholds it.
+    payload: str | None
     payload_hash: str
     prev_hash: str
     chain_hash: str
 
 
+def time_text(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+
+
 def chain_hash(link: Link) -> str:
-    time = link.created_at.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    time = time_text(link.created_at)
     fields = (link.prev_hash, link.seq, time, link.actor_id, link.credential, link.action)
     lines = map(str, (*fields, link.subject_id, link.kind, link.payload_hash))
-    return sha256("\n".join(lines).encode()).hexdigest()
+    return _digest("\n".join(lines))
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def damage(links: Iterable[Link]) -> Iterator[tuple[Link, str]]:
@@ -37,7 +46,7 @@ def damage(links: Iterable[Link]) -> Iterator[tuple[Link, str]]:
             yield link, f"it follows event {seq}, so events are missing before it"
         elif link.prev_hash != head:
             yield link, "it does not chain to the event before it"
-        if sha256(link.payload.encode()).hexdigest() != link.payload_hash:
+        if link.payload is not None and _digest(link.payload) != link.payload_hash:
             yield link, "its payload was altered"
         if chain_hash(link) != link.chain_hash:
             yield link, "its fields no longer match its chain hash"

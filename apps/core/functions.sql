@@ -8,18 +8,22 @@ BEGIN
     RAISE integrity_constraint_violation USING MESSAGE = message, HINT = code, CONSTRAINT = rule;
 END $$ LANGUAGE plpgsql;
 
-CREATE OR REPLACE FUNCTION mc_digest(content text) RETURNS text STABLE
-RETURN encode(sha256(convert_to(content, 'UTF8')), 'hex');
+CREATE OR REPLACE FUNCTION mc_digest(content text) RETURNS text AS $$
+    SELECT encode(sha256(convert_to(content, 'UTF8')), 'hex')
+$$ LANGUAGE sql STABLE;
 
-CREATE OR REPLACE FUNCTION mc_digest(content bytea) RETURNS text IMMUTABLE
-RETURN encode(sha256(content), 'hex');
+CREATE OR REPLACE FUNCTION mc_digest(content bytea) RETURNS text AS $$
+    SELECT encode(sha256(content), 'hex')
+$$ LANGUAGE sql IMMUTABLE;
 
-CREATE OR REPLACE FUNCTION mc_claimed_actor() RETURNS bigint STABLE
-RETURN nullif(current_setting('mc.actor', true), '')::bigint;
+CREATE OR REPLACE FUNCTION mc_claimed_actor() RETURNS bigint AS $$
+    SELECT nullif(current_setting('mc.actor', true), '')::bigint
+$$ LANGUAGE sql STABLE;
 
 -- Whether a row was written by this transaction: rows that belong with it may still be added.
-CREATE OR REPLACE FUNCTION mc_is_new(created_at timestamptz, created_by bigint) RETURNS boolean STABLE
-RETURN created_at >= transaction_timestamp() AND created_by = mc_claimed_actor();
+CREATE OR REPLACE FUNCTION mc_is_new(created_at timestamptz, created_by bigint) RETURNS boolean AS $$
+    SELECT created_at >= transaction_timestamp() AND created_by = mc_claimed_actor()
+$$ LANGUAGE sql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_actor() RETURNS bigint AS $$
 DECLARE

@@ -12,6 +12,8 @@ from procrastinate.contrib.django.django_connector import DjangoConnector
 KEEP_FINISHED_HOURS = 24 * 7
 # For a database or disk that is away. A job finds what is left to do, so repeating one is safe.
 PATIENTLY = RetryStrategy(max_attempts=12, exponential_wait=2)
+# The queue of jobs that only a clock starts.
+WATCH = "watch"
 _duties: list[Callable[[], None]] = []
 
 
@@ -28,7 +30,7 @@ def each_minute(duty: Callable[[], None]) -> Callable[[], None]:
 
 
 @app.periodic(cron="* * * * *")
-@app.task(queueing_lock="keep_time", lock="keep_time")
+@app.task(queue=WATCH, queueing_lock="keep_time", lock="keep_time")
 def keep_time(timestamp: int = 0) -> None:
     for duty in _duties:
         try:
@@ -38,10 +40,12 @@ def keep_time(timestamp: int = 0) -> None:
 
 
 def work(*, wait: bool = True) -> None:
-    """Run jobs until stopped, or without `wait` until none is left."""
+    """Run jobs until stopped, or without `wait` until none that was asked for is left."""
     assert isinstance(app.connector, DjangoConnector)
     with app.replace_connector(app.connector.get_worker_connector()) as worker:
-        worker.run_worker(wait=wait, install_signal_handlers=wait)
+        worker.run_worker(
+            wait=wait, queues=None if wait else ["default"], install_signal_handlers=wait
+        )
 
 
 @app.periodic(cron="* * * * *")

@@ -1,8 +1,10 @@
 """Signing keys, shared by the server and the client. A key's name is its RFC 7638 thumbprint."""
 
+import hashlib
 import json
 from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from http_message_signatures import algorithms
 from joserfc import jwk
 from joserfc.errors import JoseError
@@ -32,3 +34,8 @@ def load(written: str | dict[str, Any]) -> Key:
 
 def generate() -> Key:
     return jwk.OKPKey.generate_key("Ed25519")
+
+
+def from_secret(secret: str) -> jwk.OKPKey:
+    seed = hashlib.sha256(secret.encode()).digest()
+    return jwk.OKPKey.import_key(Ed25519PrivateKey.from_private_bytes(seed))

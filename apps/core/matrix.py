@@ -111,6 +111,10 @@ MATRIX: dict[str, list[Right]] = {
     ],
     "core.Citation": [create(ANYONE | RUNTIME)],
     "core.Refusal": [create(RUNTIME)],
+    "core.Restoration": [
+        create(RUNTIME),
+        change("review", "review", OPERATOR, during={"review": ("",)}, signed=True),
+    ],
     "core.Artifact": [create(ANYONE | ENGINE | CUSTODIAN | IMPORTER)],
     "org.Department": [create(RUNTIME), change("restate", "purpose", RUNTIME)],
     "org.Role": [create(RUNTIME), change("restate", "remit", RUNTIME)],
@@ -410,6 +414,10 @@ MATRIX: dict[str, list[Right]] = {
         change("settle", "quantity basis realised costs opened_at", BROKER),
     ],
     "portfolio.PostTradeReport": [create(BROKER)],
+    "audit.Alert": [
+        create(RUNTIME),
+        change("acknowledge", "status note", OPERATOR | BOARD, during={"status": ("OPEN",)}),
+    ],
     "audit.ToolCall": [create(CHARTERED)],
     "audit.DaemonReport": [
         create(STAFF | ENGINE),
@@ -434,6 +442,7 @@ OPERATIONAL = (
     "org.Receipt",
     "research.Progress",
     "audit.Trace",
+    "audit.Told",
     "company.Nonce",
     "company.Reply",
 )

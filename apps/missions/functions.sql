@@ -33,11 +33,12 @@ $$ LANGUAGE sql STABLE;
 
 -- Why a reservation does not fit one limit, or NULL if it does. Work that is declared free always fits.
 CREATE OR REPLACE FUNCTION mc_lack(budget numeric, charged numeric, reserved numeric, wanted numeric, free boolean)
-RETURNS text IMMUTABLE
-RETURN CASE WHEN budget IS NULL OR free THEN NULL
+RETURNS text AS $$
+    SELECT CASE WHEN budget IS NULL OR free THEN NULL
     WHEN charged >= budget OR charged + wanted > budget THEN 'SPENT'
     WHEN wanted IS NULL THEN 'UNSTATED'
-    WHEN charged + reserved + wanted > budget THEN 'RESERVED' END;
+    WHEN charged + reserved + wanted > budget THEN 'RESERVED' END
+$$ LANGUAGE sql IMMUTABLE;
 
 -- Each budget above a claim that has no room for it. The caller holds their rows' locks.
 CREATE OR REPLACE FUNCTION mc_shortfalls(task bigint, claimant bigint, money numeric, tokens bigint)

@@ -1,16 +1,14 @@
 """Turns patterns of drift signals into proposals. It can write nothing else, and signs what it writes."""
 
-import hashlib
 import logging
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.conf import settings
 from joserfc import jwk, jws
 
-from apps.core import contained
+from apps.core import contained, keys
 from apps.core.acting import software
 from apps.core.actions.credentials import register_key
 from apps.core.models import Credential, Principal
@@ -40,8 +38,7 @@ RESTATES = 0.5
 
 
 def signing_key() -> jwk.OKPKey:
-    seed = hashlib.sha256(settings.HOME_SECRET("generalizer-key").encode()).digest()
-    return jwk.OKPKey.import_key(Ed25519PrivateKey.from_private_bytes(seed))
+    return keys.from_secret(settings.HOME_SECRET("generalizer-key"))
 
 
 @dataclass

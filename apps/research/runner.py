@@ -11,6 +11,7 @@ from django.conf import settings
 
 from apps.core import contained
 from apps.core.acting import acting_as
+from apps.core.models import Restoration
 from apps.core.models.artifacts import Artifact, ArtifactDamaged
 from apps.core.refusals import Refused
 from apps.research import engine
@@ -37,6 +38,8 @@ def step(experiment: Experiment) -> None:
     """The engine's run, or after it the Custodian's."""
     unclaimed = Progress.objects.filter(pk=experiment, started_at=None)
     if not (unclaimed.exists() and experiment.is_a_workers) or experiment.gave_up:
+        return
+    if Restoration.is_unreviewed():
         return
     runner = experiment.runner_name
     runs.claim_experiment(runner, experiment=experiment, minutes=LEASE_MINUTES)

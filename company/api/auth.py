@@ -13,7 +13,7 @@ from ninja.security import HttpBearer
 
 from apps.core import keys
 from apps.core.database.lookup import row_by
-from apps.core.models import Credential, Principal
+from apps.core.models import Credential, Principal, Restoration
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
 from apps.core.scopes import INACTIVE
@@ -50,6 +50,8 @@ class TokenOrSignature(HttpBearer):
         caller = _by_signature(request) if is_signed else self.authenticate(request, token.strip())
         if not caller.principal.is_active:
             raise Refused(*INACTIVE)
+        if Restoration.is_unreviewed():
+            raise Rejected(503, "HELD_AFTER_RESTORE", Restoration.HELD)
         limits.Rate(caller.principal.pk, "requests", settings.REQUESTS_PER_MINUTE).count()
         limits.check_values({**request.GET, "path": request.path})
         return caller

@@ -28,7 +28,7 @@ def test_a_board_member_opens_the_desk_and_follows_a_death_to_its_hash(visit, sn
     page.get_by_role("textbox", name="Reason").fill("A second index is worth having.")
     snap(page, "board")
     page.get_by_role("button", name="Vote").click()
-    expect(page.get_by_text("Nothing waits for you")).to_be_visible()
+    expect(page.get_by_text("Vote: recorded as")).to_be_visible()
     assert Desk.objects.get(code="FUTURES").status == "ACTIVE"
     snap(page, "decided")
 

@@ -6,8 +6,8 @@ import psycopg
 import pytest
 from django.db import DatabaseError
 
+from apps.audit import verification
 from apps.core.models import Artifact, Event, Refusal
-from apps.core.verification import damage
 from apps.research.models import Hypothesis
 from tests.support.cast import draft, refused, registered, who
 
@@ -39,7 +39,7 @@ def test_session_settings_cannot_bend_a_payload(sql):
     with sql.as_("quant"):
         sql.copy(hypothesis, minimum_effect=0.123456789)
     assert json.loads(Event.objects.latest("seq").payload)["minimum_effect"] == 0.123456789
-    assert list(damage()) == []
+    assert verification.run().faults == []
 
 
 def test_nothing_is_saved_if_the_ledger_cannot_be(owner):
@@ -54,7 +54,7 @@ def test_an_update_that_changes_nothing_leaves_no_trace(sql):
     with sql.as_("viewer"):
         sql.update(hypothesis, claim=hypothesis.claim)
     assert Event.objects.count() == before
-    assert list(damage()) == []
+    assert verification.run().faults == []
 
 
 def test_concurrent_writers_make_one_chain(connect):
@@ -68,7 +68,7 @@ def test_concurrent_writers_make_one_chain(connect):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(write, [connect() for _ in range(8)]))
     assert Event.objects.filter(kind="research.hypothesis.insert").count() == 201
-    assert list(damage()) == []
+    assert verification.run().faults == []
 
 
 def test_a_writer_on_a_stale_snapshot_cannot_commit(sql):
@@ -133,10 +133,10 @@ def test_even_the_owner_must_disable_a_trigger_to_touch_an_event(owner):
 )
 def test_verification_names_what_the_owner_did(owner, tampering, named):
     draft()
-    assert list(damage()) == []
+    assert verification.run().faults == []
     owner("SET session_replication_role = replica")
     owner(tampering)
-    assert named in "\n".join(damage())
+    assert named in "\n".join(verification.run().faults)
 
 
 def test_verification_names_a_swapped_artifact(db, settings, tmp_path):
@@ -145,7 +145,9 @@ def test_verification_names_a_swapped_artifact(db, settings, tmp_path):
     settings.STORAGES = {**settings.STORAGES, "default": storage}
     artifact = Artifact.objects.earliest("id")
     (tmp_path / "copy" / artifact.path).write_text("other prices")
-    assert list(damage()) == [f"{artifact.ref} (artifact): its file does not match its hash."]
+    assert verification.run().faults == [
+        f"{artifact.ref} (artifact): its file does not match its hash."
+    ]
 
 
 @pytest.mark.company("demo")

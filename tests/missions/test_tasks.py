@@ -2,10 +2,10 @@ from functools import partial
 
 from django.utils import timezone
 
+from apps.audit import verification
 from apps.core.actions.people import remove_person
 from apps.core.jobs import keep_time
 from apps.core.refusals import Invalid
-from apps.core.verification import damage
 from apps.missions.actions.claims import claim_task, complete_task, fail_task, renew_lease
 from apps.missions.actions.tasks import cancel_task
 from apps.missions.models import Claim, Task
@@ -35,7 +35,7 @@ def test_eight_claimants_on_two_hundred_tasks_make_two_hundred_claims(sql):
     )
     assert Claim.objects.count() == Task.objects.filter(status="CLAIMED").count() == 200
     assert sum(map(bool, won)) > 1
-    assert list(damage()) == []
+    assert verification.run().faults == []
 
 
 def test_one_claimant_wins_a_named_task(sql):

@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from apps.audit import verification
 from apps.audit.actions.records import answer_audit_record, file_audit_record
 from apps.core.jobs import keep_time
-from apps.core.verification import damage
 from apps.missions.actions.claims import claim_task, complete_task
 from apps.org.actions import changes
 from apps.org.actions.board import cast_vote
@@ -80,7 +80,7 @@ def test_a_fission_hands_over_charters_tasks_channels_and_drafts(db):
         complete_task(who("quant"), task=moved)
     assert channels("new") == {"Company", RESEARCH, "Equities desk"}
     assert channels("quant") == {"Company", "Market Intelligence", "Equities desk"}
-    assert list(damage()) == []
+    assert verification.run().faults == []
 
 
 def test_a_fusion_leaves_the_old_agent_nothing_and_no_work_stranded(db):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import psycopg
 from django.conf import settings
 from django.db import connection
+from django.test import override_settings
 from django.utils.module_loading import import_string
 from psycopg.conninfo import conninfo_to_dict
 
@@ -28,7 +29,13 @@ def environment(name):
     return {
         "DATABASE_URL": cluster.url(APPLICATION, name),
         "DATABASE_OWNER_URL": cluster.url(OWNER, name),
+        "MISSION_CONTROL_ANCHORS": _anchors(name),
     }
+
+
+def _anchors(name):
+    """Databases share the tests' home, but each has a ledger of its own."""
+    return settings.HOME / f"anchors-{name}"
 
 
 def prepare():
@@ -70,7 +77,9 @@ def _copy(template, name):
     )
     login = conninfo_to_dict(cluster.url(APPLICATION, name))
     connection.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
+    anchors = {**settings.STORAGES["anchors"], "OPTIONS": {"location": _anchors(name)}}
     try:
-        yield
+        with override_settings(STORAGES={**settings.STORAGES, "anchors": anchors}):
+            yield
     finally:
         connection.close()

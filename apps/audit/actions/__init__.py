@@ -1,3 +1,3 @@
-from apps.audit.actions import records, reports
+from apps.audit.actions import alerts, records, reports
 
-__all__ = ["records", "reports"]
+__all__ = ["alerts", "records", "reports"]

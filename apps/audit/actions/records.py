@@ -1,15 +1,18 @@
+from datetime import timedelta
 from typing import Annotated
 
+from django.utils import timezone
 from pydantic import Field
 
 from apps.audit.models import AuditRecord
+from apps.audit.models.records import USUAL_DAYS
 from apps.core.actions.notices import notify
 from apps.core.models import Citation, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
 from apps.core.writes.grants import grant
-from apps.core.writes.inputs import Input, Prose
+from apps.core.writes.inputs import Count, Input, Prose
 
 CAN_ANSWER = {"kind__in": ("HUMAN", "AGENT"), "is_active": True}
 
@@ -22,6 +25,7 @@ class FileAuditRecord(Input):
     """Who must answer. If none is named: the record's author, or for what software wrote,
     the Governance Director."""
     evidence: Annotated[list[Record], Field(max_length=50)] = []
+    days: Annotated[Count, Field(ge=1, le=365, title="Days to answer")] = USUAL_DAYS
 
 
 @action("File an audit record", needs="audit.AuditRecord:add", on="target")
@@ -29,7 +33,11 @@ def file_audit_record(actor: Principal, data: FileAuditRecord) -> AuditRecord:
     """Put a finding against any record. It stays open until an auditor resolves it."""
     respondent = data.respondent or _natural_respondent(data.target, actor)
     filed = AuditRecord.objects.create(
-        target=data.target, severity=data.severity, finding=data.finding, respondent=respondent
+        target=data.target,
+        severity=data.severity,
+        finding=data.finding,
+        respondent=respondent,
+        due_at=timezone.now() + timedelta(days=data.days),
     )
     Citation.add(filed, data.evidence)
     grant("respondent", respondent, filed)

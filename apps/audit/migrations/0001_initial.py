@@ -1,5 +1,8 @@
+import datetime
+
 import django.contrib.postgres.fields
 import django.db.models.deletion
+import django.db.models.expressions
 import django.db.models.functions.datetime
 from django.conf import settings
 from django.db import migrations, models
@@ -19,6 +22,185 @@ class Migration(migrations.Migration):
     operations = [
         apps.core.database.operations.CreateModels(
             models=[
+                migrations.CreateModel(
+                    name="Alert",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        ("message", models.TextField()),
+                        (
+                            "source",
+                            models.TextField(
+                                choices=[
+                                    ("VERIFICATION", "Verification"),
+                                    ("DRAWDOWN", "Drawdown"),
+                                    ("BUDGET", "Budget"),
+                                    ("STALE_DATA", "Stale data"),
+                                    ("JOBS", "Jobs"),
+                                    ("REFUSALS", "Refusals"),
+                                    ("OVERDUE", "Overdue"),
+                                ]
+                            ),
+                        ),
+                        (
+                            "severity",
+                            models.TextField(
+                                choices=[("WARNING", "Warning"), ("CRITICAL", "Critical")]
+                            ),
+                        ),
+                        (
+                            "subject",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                            ),
+                        ),
+                        ("occasion", models.TextField()),
+                        ("recommended_action", models.TextField()),
+                        (
+                            "status",
+                            models.TextField(
+                                choices=[("OPEN", "Open"), ("ACKNOWLEDGED", "Acknowledged")],
+                                db_index=True,
+                                default="OPEN",
+                            ),
+                        ),
+                        ("note", apps.core.models.fields.Markdown(blank=True)),
+                    ],
+                    options={
+                        "constraints": [
+                            models.UniqueConstraint(
+                                fields=("source", "occasion"),
+                                name="alert_is_raised_once",
+                                violation_error_code="ALREADY_EXISTS",
+                                violation_error_message="It has been raised.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("message", ""), _negated=True),
+                                name="audit_alert_message_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The message cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    (
+                                        "source__in",
+                                        [
+                                            "VERIFICATION",
+                                            "DRAWDOWN",
+                                            "BUDGET",
+                                            "STALE_DATA",
+                                            "JOBS",
+                                            "REFUSALS",
+                                            "OVERDUE",
+                                        ],
+                                    )
+                                ),
+                                name="audit_alert_source_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The source must be one of VERIFICATION, DRAWDOWN, BUDGET, STALE_DATA, JOBS, REFUSALS, OVERDUE.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("severity__in", ["WARNING", "CRITICAL"])),
+                                name="audit_alert_severity_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The severity must be one of WARNING, CRITICAL.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("occasion", ""), _negated=True),
+                                name="audit_alert_occasion_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The occasion cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("recommended_action", ""), _negated=True),
+                                name="audit_alert_recommended_action_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The recommended action cannot be empty.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("status__in", ["OPEN", "ACKNOWLEDGED"])),
+                                name="audit_alert_status_choice",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The status must be one of OPEN, ACKNOWLEDGED.",
+                            ),
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
+                    name="Told",
+                    fields=[
+                        (
+                            "id",
+                            models.BigAutoField(
+                                auto_created=True,
+                                primary_key=True,
+                                serialize=False,
+                                verbose_name="ID",
+                            ),
+                        ),
+                        (
+                            "person",
+                            models.ForeignKey(
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        ("step", models.TextField()),
+                    ],
+                ),
                 migrations.CreateModel(
                     name="AuditRecord",
                     fields=[
@@ -111,6 +293,17 @@ class Migration(migrations.Migration):
                                     ("RESOLVED", "Resolved"),
                                 ],
                                 default="OPEN",
+                            ),
+                        ),
+                        (
+                            "due_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.expressions.CombinedExpression(
+                                    django.db.models.functions.datetime.Now(),
+                                    "+",
+                                    models.Value(datetime.timedelta(days=7)),
+                                ),
+                                verbose_name="answer due",
                             ),
                         ),
                         ("answered_at", models.DateTimeField(null=True, verbose_name="answered")),

@@ -1,8 +1,13 @@
+from datetime import timedelta
+
 from django.db import models
+from django.db.models.functions import Now
 
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
+
+USUAL_DAYS = 7
 
 
 class AuditRecord(Entity):
@@ -18,6 +23,7 @@ class AuditRecord(Entity):
     response = Markdown(blank=True)
     resolution = Markdown(blank=True)
     status = models.TextField(choices=Status, default=Status.OPEN)
+    due_at = models.DateTimeField("answer due", db_default=Now() + timedelta(days=USUAL_DAYS))
     answered_at = models.DateTimeField("answered", null=True)
     resolved_at = models.DateTimeField("resolved", null=True)
 

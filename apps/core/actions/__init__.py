@@ -1,3 +1,3 @@
-from apps.core.actions import artifacts, credentials, notices, people, sign_in
+from apps.core.actions import artifacts, credentials, notices, people, restores, sign_in
 
-__all__ = ["artifacts", "credentials", "notices", "people", "sign_in"]
+__all__ = ["artifacts", "credentials", "notices", "people", "restores", "sign_in"]

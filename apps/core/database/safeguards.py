@@ -1,19 +1,28 @@
 """Ask PostgreSQL whether the rules still bind the role that this process logs in as."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import pgtrigger
+from django.apps import apps
 from django.contrib.auth.models import Group
 from django.db import connection
 
 from apps.core.database import privileges
-from apps.core.database.schema import NEVER_IGNORE
+from apps.core.database.schema import NEVER_IGNORE, function_files
 from apps.core.roster import group_permissions
 
 
 def faults() -> list[str]:
-    return [*_role_faults(), *_privilege_faults(), *_trigger_faults(), *_matrix_faults()]
+    return [
+        *_role_faults(),
+        *_privilege_faults(),
+        *_trigger_faults(),
+        *_function_faults(),
+        *_constraint_faults(),
+        *_matrix_faults(),
+    ]
 
 
 def _rows(sql: str, *parameters: Any) -> list[Any]:
@@ -65,6 +74,31 @@ def _trigger_faults() -> Iterator[str]:
             yield f"{where} is missing or disabled."
         elif f"$${source}$$" not in trigger.compile(model).install_sql:
             yield f"{where} was altered."
+
+
+def _function_faults() -> Iterator[str]:
+    written = "\n".join(function_files())
+    installed = _rows("SELECT proname, prosrc FROM pg_proc WHERE proname ^@ 'mc_'")
+    for name, source in installed:
+        if not re.search(rf"FUNCTION {name}\([^$]*\$\${re.escape(source)}\$\$", written):
+            yield f"The function {name} was altered."
+    for name in sorted(set(re.findall(r"FUNCTION (mc_\w+)\(", written)) - dict(installed).keys()):
+        yield f"The function {name} is missing."
+
+
+def _constraint_faults() -> Iterator[str]:
+    installed = _rows("""
+        SELECT conrelid::regclass::text, conname FROM pg_constraint WHERE convalidated
+        UNION SELECT indrelid::regclass::text, indexrelid::regclass::text FROM pg_index
+            WHERE indisunique AND indisvalid""")
+    declared = {
+        (model._meta.db_table, constraint.name)
+        for model in apps.get_models()
+        if model._meta.managed
+        for constraint in model._meta.constraints
+    }
+    for table, name in sorted(declared - set(installed)):
+        yield f"The constraint {name} on {table} is missing or not validated."
 
 
 def _matrix_faults() -> Iterator[str]:

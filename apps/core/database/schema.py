@@ -33,7 +33,7 @@ def installer(function: Callable[[], None]) -> Callable[[], None]:
 
 
 def fingerprint() -> str:
-    parts = [repr((MATRIX, OPERATIONAL, CHARTERS, PAYLOAD_SETTINGS)), *_function_files()]
+    parts = [repr((MATRIX, OPERATIONAL, CHARTERS, PAYLOAD_SETTINGS)), *function_files()]
     parts += [trigger.compile(model).hash for model, trigger in pgtrigger.registered()]
     for app in apps.get_app_configs():
         folder = str(Path(app.path) / "migrations")
@@ -51,7 +51,7 @@ def is_current() -> bool:
 def install(application_role: str) -> None:
     """One transaction, so the application never sees a table without its rules."""
     with connection.cursor() as cursor:
-        for functions in _function_files():
+        for functions in function_files():
             cursor.execute(functions)
         for entity in entities():
             cursor.execute(f"CREATE SEQUENCE IF NOT EXISTS {ref_sequence(entity)}")
@@ -68,7 +68,7 @@ def install(application_role: str) -> None:
         cursor.execute(f"COMMENT ON TABLE core_event IS '{fingerprint()}'")
 
 
-def _function_files() -> list[str]:
+def function_files() -> list[str]:
     files = (Path(app.path) / "functions.sql" for app in apps.get_app_configs())
     return [file.read_text() for file in files if file.exists()]
 

@@ -976,6 +976,78 @@ class Migration(migrations.Migration):
                     },
                 ),
                 migrations.CreateModel(
+                    name="Restoration",
+                    fields=[
+                        (
+                            "created_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                                verbose_name="written by",
+                            ),
+                        ),
+                        (
+                            "created_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(),
+                                editable=False,
+                                verbose_name="written",
+                            ),
+                        ),
+                        (
+                            "updated_by",
+                            models.ForeignKey(
+                                db_constraint=False,
+                                db_default=0,
+                                db_index=False,
+                                editable=False,
+                                on_delete=django.db.models.deletion.DO_NOTHING,
+                                related_name="+",
+                                to=settings.AUTH_USER_MODEL,
+                            ),
+                        ),
+                        (
+                            "updated_at",
+                            models.DateTimeField(
+                                db_default=django.db.models.functions.datetime.Now(), editable=False
+                            ),
+                        ),
+                        (
+                            "id",
+                            models.BigIntegerField(
+                                db_default=0, editable=False, primary_key=True, serialize=False
+                            ),
+                        ),
+                        (
+                            "ref",
+                            models.TextField(
+                                db_collation="C", db_default="", editable=False, unique=True
+                            ),
+                        ),
+                        (
+                            "last_event",
+                            models.BigIntegerField(verbose_name="the backup's last event"),
+                        ),
+                        ("statement", models.TextField(verbose_name="signed statement")),
+                        ("review", apps.core.models.fields.Markdown(blank=True)),
+                    ],
+                    options={
+                        "constraints": [
+                            models.CheckConstraint(
+                                condition=models.Q(("statement", ""), _negated=True),
+                                name="core_restoration_statement_filled",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The signed statement cannot be empty.",
+                            )
+                        ],
+                    },
+                ),
+                migrations.CreateModel(
                     name="Notice",
                     fields=[
                         (

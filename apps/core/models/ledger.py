@@ -1,9 +1,10 @@
 import pgtrigger
-from django.db import models
+from django.db import connection, models
 from django.db.models import Q
 
 from apps.core.database.rules import DELETE, UPDATE, check, refuse
 from apps.core.models.base import Entity
+from apps.core.models.fields import Markdown
 from apps.core.models.principals import Principal
 from apps.core.models.records import Record
 
@@ -66,3 +67,27 @@ class Refusal(Entity):
     message = models.TextField()
 
     prefix, title_sql, audience_sql = "RFS", "action || ' refused: ' || code", "principal_id"
+
+
+class Restoration(Entity):
+    """A restore from a backup. Credentials and sealed queries are held until it is reviewed."""
+
+    last_event = models.BigIntegerField("the backup's last event")
+    statement = models.TextField("signed statement")
+    review = Markdown(blank=True)
+
+    prefix, title_sql = "RST", "'Restored from a backup of ' || last_event || ' events'"
+    UNREVIEWED = "EXISTS (SELECT FROM core_restoration WHERE review = '')"
+    HELD = (
+        "The company was restored from a backup, and an operator has not reviewed that yet. "
+        "They sign in with `login_link` to do so."
+    )
+
+    @classmethod
+    def is_unreviewed(cls) -> bool:
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {cls.UNREVIEWED}")
+            return cursor.fetchone()[0]
+
+    def waits_for(self) -> str:
+        return "" if self.review else "an operator to review credentials and sealed queries"

@@ -1,4 +1,13 @@
-from apps.core.models import Artifact, Company, Credential, Notice, Principal, Refusal, SignInLink
+from apps.core.models import (
+    Artifact,
+    Company,
+    Credential,
+    Notice,
+    Principal,
+    Refusal,
+    Restoration,
+    SignInLink,
+)
 from apps.core.reads.listings import listing
 
 listing(Company, "name set_up_at", "The company whose record this is.", featured="name")
@@ -30,3 +39,4 @@ listing(
     template="core/artifact.html",
     featured="name hash",
 )
+listing(Restoration, "last_event review created_at", "Restores from a backup.")

@@ -10,6 +10,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,7 +20,7 @@ from django.views.decorators.cache import never_cache
 from apps.core.acting import software
 from apps.core.actions.people import Founder, found_company
 from apps.core.actions.sign_in import set_password, spend_sign_in_link
-from apps.core.models import Company, SignInLink
+from apps.core.models import Company, Restoration, SignInLink
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
 from apps.core.writes.forms import ActionForm
@@ -38,6 +39,11 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         return self.cleaned_data["username"].lower()
+
+    def confirm_login_allowed(self, user: Any) -> None:
+        super().confirm_login_allowed(user)
+        if Restoration.is_unreviewed():
+            raise ValidationError(Restoration.HELD)
 
 
 sign_in = LoginView.as_view(template_name="core/sign_in.html", authentication_form=SignInForm)

@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 from pydantic import AwareDatetime, Field
 
 from apps.core.acting import acting_as
+from apps.core.actions.restores import review_restoration
 from apps.core.database.bulk import copy_in
 from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
@@ -256,3 +257,9 @@ class ReleaseTargets(Input):
 def release_targets(actor: Principal, data: ReleaseTargets) -> Targets:
     """Say what a design calls for at a FORWARD close, and nothing of the bars behind that."""
     return Targets.objects.create(**dict(data))
+
+
+@after(review_restoration)
+def run_what_was_held(_: Any) -> None:
+    for waiting in Progress.objects.filter(started_at=None):
+        defer("run_experiment", experiment=waiting.pk)

@@ -3,7 +3,7 @@
 from django.db import models
 
 from apps.core.database.rules import Derive, Rule, lock_row, unique
-from apps.core.models import Entity
+from apps.core.models import Entity, Restoration
 from apps.research.engine.verdict import CONFIRMING_ERRORS, LATER_QUERIES_ERROR, QUERIES_AT_THAT_BAR
 from apps.research.models.data import Dataset, Window
 from apps.research.models.registrations import Registration
@@ -35,6 +35,12 @@ class SealedQuery(Entity):
                 bar=f"""CASE WHEN {LATER} <= 0 THEN {CONFIRMING_ERRORS}
                     ELSE sqrt(-2 * ln({LATER_QUERIES_ERROR} * 7 / (({LATER} + 6) * ({LATER} + 7))
                         * {CONFIRMING_ERRORS} * sqrt(2 * pi()))) END""",
+            ),
+            Rule(
+                "sealed_queries_wait_for_review",
+                require=f"NOT {Restoration.UNREVIEWED}",
+                code="HELD_AFTER_RESTORE",
+                message=Restoration.HELD,
             ),
             Rule(
                 "sealed_query_is_earned",

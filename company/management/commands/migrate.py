@@ -7,6 +7,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from apps.core.database import schema
+from company import backups
 
 
 class Command(migrate.Command):
@@ -27,6 +28,10 @@ class Command(migrate.Command):
         loader = MigrationLoader(connection)
         if loader.applied_migrations.keys() - loader.disk_migrations.keys():
             raise CommandError("A newer Mission Control made this database. Upgrade to open it.")
+        is_trial = options["plan"] or options["check_unapplied"]
+        is_upgrade = loader.disk_migrations.keys() - loader.applied_migrations.keys()
+        if is_upgrade and ("core", "0001_initial") in loader.applied_migrations and not is_trial:
+            self.stderr.write(f"Backed up to {backups.make_routine('upgrade')}", style_func=str)
         super().handle(*args, **options)
-        if not (options["plan"] or options["check_unapplied"]):
+        if not is_trial:
             schema.install(settings.APPLICATION_ROLE)

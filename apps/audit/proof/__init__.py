@@ -1,0 +1,1 @@
+"""What an outsider needs to check the record. Imports no Django."""

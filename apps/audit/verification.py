@@ -1,0 +1,138 @@
+"""Check the whole record: chain, anchors, rows, artifacts and safeguards."""
+
+import hashlib
+import json
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import storages
+from django.db import connection
+from django.utils import timezone
+
+from apps.audit import anchors
+from apps.audit.proof import statements
+from apps.audit.proof.statements import Statement
+from apps.audit.proof.witness import Witness
+from apps.core import chain
+from apps.core.database import safeguards
+from apps.core.database.triggers import payload_sql
+from apps.core.models import Artifact, Event, Record
+from apps.core.models.base import ledgered_models
+
+LAST = "last-verification.json"
+MOST_NAMED = 200
+
+
+@dataclass
+class Result:
+    at: str
+    seq: int = 0
+    head: str = ""
+    fault_count: int = 0
+    faults: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    assurance: str = ""
+
+    @property
+    def began(self) -> datetime:
+        return datetime.fromisoformat(self.at)
+
+
+def run(outside: Sequence[Statement] = ()) -> Result:
+    """It writes nothing to the database, whose owner could forge a result there."""
+    result = Result(timezone.now().isoformat())
+    for fault in _damage(result, outside):
+        result.fault_count += 1
+        if result.fault_count <= MOST_NAMED:
+            result.faults.append(fault)
+    storages["anchors"].save(LAST, ContentFile(json.dumps(asdict(result)).encode()))
+    return result
+
+
+def last() -> Result | None:
+    return Result(**json.loads(anchors.text_of(LAST))) if storages["anchors"].exists(LAST) else None
+
+
+def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
+    # Anchors are read first, so that none is newer than the events.
+    own = yield from _own_anchors()
+    witness = Witness([*own, *outside])
+    for link, fault in chain.damage(witness.watching(anchors.links(Event.objects.all()))):
+        yield f"Event {link.seq} ({link.kind}, {_ref(link.subject_id)}): {fault}."
+    if not witness.seq:
+        yield "The ledger is empty."
+    yield from witness.faults()
+    result.seq, result.head = witness.seq, witness.head
+    result.gaps, result.assurance = list(witness.gaps()), witness.assurance(outside)
+    yield from safeguards.faults()
+    yield from _rows()
+    yield from _artifacts()
+
+
+def _own_anchors() -> Generator[str, None, list[Statement]]:
+    key, sound = anchors.signing_key().thumbprint(), []
+    for name in anchors.names():
+        try:
+            sound.append(statements.read(anchors.text_of(name), statements.ANCHOR))
+        except statements.Unreadable as error:
+            yield f"The anchor {name}: {error}"
+    for other in sorted({each.key for each in sound} - {key}):
+        yield f"Anchors were signed by {other}, which is not this home's anchor key."
+    return sound
+
+
+def _ref(record_id: int) -> str:
+    return Record.objects.filter(pk=record_id).values_list("ref", flat=True).first() or "no record"
+
+
+def _rows() -> Iterator[str]:
+    for model in ledgered_models():
+        kinds = [f"{model._meta.label_lower}.{op}" for op in ("insert", "update", "delete")]
+        row_json = f"({payload_sql(model, 't')})"
+        with connection.cursor() as cursor:
+            # Only the keys that both have are compared, since a migration adds and drops columns.
+            # One statement has one snapshot, so a concurrent writer raises no false alarm.
+            # An altered payload may not be JSON at all; the chain check has named it already.
+            cursor.execute(
+                f"""
+                WITH sound AS MATERIALIZED (
+                    SELECT seq, kind, subject_id, payload FROM core_event
+                    WHERE kind = ANY(%s) AND mc_digest(payload) = payload_hash),
+                latest AS (
+                    SELECT DISTINCT ON (id) * FROM (
+                        SELECT (payload::jsonb->'id')::bigint AS id, seq, kind, subject_id,
+                            payload::jsonb AS payload FROM sound) events
+                    ORDER BY id, seq DESC)
+                SELECT coalesce(t.{model.subject_column()}, e.subject_id), t.id IS NULL, e.seq
+                FROM {model._meta.db_table} t
+                FULL JOIN (SELECT * FROM latest WHERE kind <> %s) e ON e.id = t.id
+                WHERE t.id IS NULL OR e.id IS NULL
+                    OR {row_json} <> e.payload AND {row_json} || e.payload <> e.payload || {row_json}
+                """,
+                [kinds, kinds[2]],
+            )
+            faults = cursor.fetchall()
+        for subject, missing, seq in faults:
+            row = f"{_ref(subject)} ({model._meta.verbose_name})"
+            if missing:
+                yield f"{row}: the row that event {seq} recorded is gone."
+            elif seq is None:
+                yield f"{row}: no sound event records this row."
+            else:
+                yield f"{row}: the row differs from event {seq}, its last sound one."
+
+
+def _artifacts() -> Iterator[str]:
+    for artifact in Artifact.objects.iterator():
+        try:
+            with artifact.open() as file:
+                digest = hashlib.sha256()
+                for chunk in file.chunks():
+                    digest.update(chunk)
+        except FileNotFoundError:
+            yield f"{artifact.ref} (artifact): its file is missing."
+        else:
+            if digest.hexdigest() != artifact.hash:
+                yield f"{artifact.ref} (artifact): its file does not match its hash."

@@ -1,0 +1,63 @@
+import psycopg
+import pytest
+
+from apps.audit import anchors
+from apps.core.actions.restores import review_restoration
+from apps.core.jobs import work
+from apps.core.models import Restoration
+from apps.missions.actions.payments import add_payment_profile
+from company.postgres.cluster import Cluster
+from tests.support.cast import PASSWORD, draft, fresh, judged, registered, waiting, who
+from tests.support.credentials import problem
+from tests.support.processes import Commands
+from tests.support.sql import Sql
+
+IBAN = "DE89370400440532013000"
+
+
+def test_a_backup_restores_whole_into_an_empty_home(db, command, scratch):
+    judged()
+    paid = add_payment_profile(who("board"), label="Data", payee="Vendor", iban=IBAN, amount="1")
+    seq, head = anchors.head()
+    file, later = scratch / "company.tar", scratch / "later.txt"
+    command.run("backup", file)
+    assert file.stat().st_mode & 0o077 == 0
+    assert "exists already" in command.run("backup", file, fails=True)
+    assert "in use" in command.run("restore", file, fails=True)
+    for _ in range(3):
+        draft()
+    later.write_text(anchors.make().text)
+
+    home = scratch / "home"
+    restored = Commands(MISSION_CONTROL_HOME=home)
+    with Cluster(home).running() as cluster:
+        (scratch / "cut.tar").write_bytes(file.read_bytes()[: file.stat().st_size // 3])
+        assert "not a whole backup" in restored.run("restore", scratch / "cut.tar", fails=True)
+        assert "The record is consistent" in restored.run("restore", file)
+        assert "Declared gap" in restored.run("verify", "--anchor", later)
+        assert restored.run("show_iban", paid.ref).strip() == IBAN
+        with psycopg.connect(cluster.url(), autocommit=True) as raw:
+            sql = Sql(raw)
+            assert sql.one("SELECT chain_hash FROM core_event WHERE seq = %s", seq) == head
+            with pytest.raises(psycopg.IntegrityError), sql.as_("quant"):
+                sql("UPDATE research_result SET value = 9")
+
+
+def test_credentials_and_experiments_are_held_until_reviewed(api, sql, client):
+    quant, design = api("quant"), registered(dataset="edge")
+    with sql.as_("runtime"):
+        sql.insert("core_restoration", last_event=1, statement="Signed", review="")
+    with problem(503, "HELD_AFTER_RESTORE"):
+        quant.me()
+    signing_in = {"username": "board", "password": PASSWORD}
+    assert "restored from a backup" in client.post("/sign-in/", signing_in).text
+    work(wait=False)
+    assert not design.runs.exists()
+    with sql.refused("custodian", "sealed_queries_wait_for_review"):
+        sql.insert("research_sealedquery", registration_id=design)
+    restoration = Restoration.objects.get()
+    assert (restoration.ref, "review_restoration") in waiting("board")
+    review_restoration(who("board"), restoration=restoration, review="Nothing was revoked")
+    work(wait=False)
+    assert fresh(design).sealed_query
+    assert quant.me()
