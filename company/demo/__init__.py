@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from apps.audit import monitors
 from company.demo import (
     audit,
     founding,
@@ -31,3 +32,4 @@ def build() -> None:
     governance.govern()
     audit.file_records()
     founding.leave_a_desk_waiting()
+    monitors.look_at_everything()

@@ -76,6 +76,7 @@ MOVES = {
     "missions.ExecutionPolicy": {"ACTIVE": "PAUSED RETIRED", "PAUSED": "ACTIVE RETIRED"},
     "missions.Participation": {"PENDING": "DISPATCHED SKIPPED", "DISPATCHED": "SATISFIED SKIPPED"},
     "missions.PaymentProfile": {"ACTIVE": "PAUSED ENDED", "PAUSED": "ACTIVE ENDED"},
+    "audit.Alert": {"OPEN": "ACKNOWLEDGED"},
     "audit.DaemonReport": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
     "audit.Escalation": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
     "portfolio.Order": {"SUBMITTED": "FILLED CANCELLED"},

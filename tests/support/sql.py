@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import psycopg
 import pytest
+from django.contrib.postgres.fields import ArrayField
 from django.db import connection
 from psycopg.types.json import Jsonb
 
@@ -54,6 +55,8 @@ class Sql:
         """Insert a row like this one."""
         fields = [f for f in row._meta.concrete_fields if not (f.generated or f.primary_key)]
         columns = {f.column: getattr(row, f.attname) for f in fields}
+        arrays = (f.column for f in fields if isinstance(f, ArrayField))
+        columns |= {name: Array(columns[name]) for name in arrays}
         return self.insert(row._meta.db_table, **{**columns, **changes})
 
     @contextmanager
@@ -68,7 +71,13 @@ class Sql:
             self(statement)
 
 
+class Array(tuple):
+    """A list that is not JSON."""
+
+
 def _plain(value):
+    if isinstance(value, Array):
+        return list(value)
     return Jsonb(value) if isinstance(value, dict | list) else getattr(value, "pk", value)
 
 

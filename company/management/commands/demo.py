@@ -32,14 +32,13 @@ class Command(BaseCommand):
         server.check_safeguards()
         server.claim_address(HOST, port)
         if not company:
-            from apps.audit import monitors, verification
+            from apps.audit import verification
             from apps.core import contained
             from company.demo import build
 
             self.stderr.write("Building the demo company ...", style_func=str)
             build()
             contained.rest()
-            monitors.look_at_everything()
             verification.run()
         server.serve(HOST, port, self.announce)
 
