@@ -176,3 +176,13 @@ def test_portability_follows_assumptions_and_that_desks_own_run(db, sql):
         "pairs",
     )
     assert fresh(version).state == "UNDER_REVIEW"
+
+
+def test_a_weight_goes_with_its_signal(db):
+    one, two = component("close > 0"), component("close > mean(close, 20)")
+    old = composed(one, two, weights=[1, 2])
+    for weights in ({"weights": [2, 1]}, {}):
+        with refused("INVALID_INPUT", "changes nothing"):
+            revise_version(who("strat"), version=old, components=[two, one], **weights)
+    new = revise_version(who("strat"), version=old, components=[two])
+    assert new.spec["signal"] == two.formula

@@ -94,7 +94,7 @@ class Composition(Trading, Pieces):
         if len(set(self.components)) < len(self.components):
             raise Invalid({"components": "Name each component once."})
         if len(self.weights) not in (0, len(signals)):
-            raise Invalid({"weights": f"Give one weight for each of the {len(signals)} signals."})
+            raise Invalid({"weights": f"Give one weight for each signal: {len(signals)} in all."})
         weights = dict(zip(signals, self.weights, strict=False))
         return [(each, weights.get(each, 1.0)) for each in self.components]
 
@@ -218,6 +218,19 @@ def _as_it_stands(version: StrategyVersion) -> dict[str, Any]:
     }
 
 
+def _with_its_weights(old: StrategyVersion, data: ReviseVersion) -> ReviseVersion:
+    """A signal keeps its weight unless new ones are given, and order alone is no change."""
+    was = {each.component: each.weight for each in old.pieces.order_by("position")}
+    signals = [each for each in data.components if each.kind == "SIGNAL"]
+    # A form sends the old weights back, even when a signal has been added or taken out.
+    is_stale = len(data.weights) != len(signals) and data.weights == _as_it_stands(old)["weights"]
+    if is_stale or "weights" not in data.model_fields_set:
+        data = data.model_copy(update={"weights": [was.get(each, 1.0) for each in signals]})
+    if dict(data.pieces()) != was:
+        return data
+    return data.model_copy(update={n: _as_it_stands(old)[n] for n in ("components", "weights")})
+
+
 def differences(
     old: StrategyVersion, spec: dict[str, Any], dataset: Dataset, components: list
 ) -> dict[str, tuple]:
@@ -246,9 +259,10 @@ def revise_version(actor: Principal, data: ReviseVersion) -> StrategyVersion:
     kept = {
         name: value
         for name, value in _as_it_stands(old).items()
-        if name not in data.model_fields_set
+        if name not in {*data.model_fields_set, "weights"}
     }
     data = data.model_copy(update={**kept, "dataset": data.dataset or old.dataset})
+    data = _with_its_weights(old, data)
     assert data.dataset, "It has just been set."
     if changed := differences(old, data.spec(old.strategy.desk), data.dataset, data.components):
         version = _add_version(old.strategy, data, "UNDER_REVIEW")
