@@ -1,12 +1,14 @@
 """The paper broker takes a book through its new bars: it fills, marks, and opens the day."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
+
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from apps.core.acting import acting_as, software_writes
-from apps.portfolio import cycle, exposure, tripwires
+from apps.portfolio import cycle, exposure, limits, tripwires
 from apps.portfolio.accounting import Holding, Trade
 from apps.portfolio.models import (
     Allocation,
@@ -18,11 +20,18 @@ from apps.portfolio.models import (
     Sleeve,
     TradingDay,
 )
-from apps.portfolio.models.books import STEPS
+from apps.portfolio.models.books import STEPS, Feed
 from apps.research import runner
 from apps.research.engine.forward import Forward
 from apps.research.models import Dataset, Targets
-from apps.strategy.models.versions import STOPPED
+
+
+class Sizing(NamedTuple):
+    """What a position's latest fill was for."""
+
+    weight: Decimal
+    targets_id: int | None
+    exposure: Decimal
 
 
 @dataclass
@@ -33,10 +42,16 @@ class Account:
     dataset: Dataset
     last: Sleeve | None
     forward: Any = None
+    # By symbol, for what it holds.
+    sized: dict[str, Sizing] = field(default_factory=dict)
 
     @property
     def weight(self) -> Decimal:
-        return Decimal(0) if self.allocation.version.state in STOPPED else self.allocation.weight
+        return self.allocation.weight_in_force
+
+    @property
+    def last_bar(self) -> datetime | None:
+        return max(self.forward.bars, default=None)
 
     @property
     def cost_bps(self) -> Decimal:
@@ -47,54 +62,61 @@ class Account:
 def advance(book: Portfolio) -> None:
     exposure.measure_allocations(book)
     today = book.today
-    accounts = [] if book.mode == Portfolio.Mode.BACKTEST else _accounts(book, today)
-    if not accounts or not all(each.dataset.calendar["FORWARD"] for each in accounts):
+    feeds = [] if book.mode == Portfolio.Mode.BACKTEST else book.running(book.feeds())
+    if not feeds:
         return
     # It goes only as far as all its datasets do.
-    horizon = min(each.dataset.last for each in accounts)
+    horizon = min(min(each.reach for each in feeds), max(each.dataset.last for each in feeds))
     if today and today.bar >= horizon:
         return
-    for each in accounts:
-        each.forward = _look_forward(book, each, today, horizon)
-    times = (
-        sorted({time for each in accounts for time in each.forward.bars}) if today else [horizon]
-    )
+    accounts = [_account(book, each, today, horizon) for each in feeds]
+    times = sorted({time for each in accounts for time in each.forward.bars})
+    times = [time for time in times if time > today.bar] if today else times[-1:]
+    if not times:
+        return
     with software_writes("advance_book", by="broker"):
         if book.lock().today != today:
             raise RuntimeError("Another worker has moved this book. The job will be tried again.")
         with acting_as("runtime"):
             book.days.filter(status__in=STEPS).update(status="MISSED")
-            cycle.unfounded_orders(book).update(status=Order.Status.CANCELLED)
+        cycle.cancel_unfounded_orders(book)
         for time in times:
             today = _close(book, accounts, today, time, is_latest=time == times[-1])
         cycle.move_on(book)
 
 
-def _accounts(book: Portfolio, today: TradingDay | None) -> list[Account]:
-    """A version with no weight and nothing left to close no longer holds the book up."""
-    sleeves = {each.version_id: each for each in today.sleeves.all()} if today else {}
-    busy = {
-        *book.positions.exclude(quantity=0).values_list("version", flat=True),
-        *cycle.open_orders(book).values_list("proposal__version", flat=True),
-    }
-    accounts = (
-        Account(each, each.version.dataset.latest_version(), sleeves.get(each.version_id))
-        for each in book.standing_allocations()
+def _account(book: Portfolio, feed: Feed, today: TradingDay | None, horizon: datetime) -> Account:
+    version = feed.allocation.version
+    account = Account(*feed, today.sleeves.filter(version=version).first() if today else None)
+    account.forward = _look_forward(book, account, today, horizon)
+    held = book.positions.filter(version=version).exclude(quantity=0).values("symbol")
+    account.sized = _sizings(book.fills.filter(proposal__version=version, order__symbol__in=held))
+    return account
+
+
+def _sizings(fills: QuerySet[Fill]) -> dict[str, Sizing]:
+    latest = fills.order_by("order__symbol", "-id").distinct("order__symbol")
+    sleeve = Sleeve.objects.filter(
+        day=OuterRef("proposal__day"), version=OuterRef("proposal__version")
     )
-    return [each for each in accounts if each.weight or each.allocation.version_id in busy]
+    rows = Fill.objects.filter(pk__in=latest.values("pk")).values_list(
+        "order__symbol",
+        Subquery(sleeve.values("weight")),
+        Subquery(sleeve.values("targets")),
+        "order__approval__final_target",
+    )
+    return {symbol: Sizing(*rest) for symbol, *rest in rows}
 
 
 def _look_forward(
     book: Portfolio, account: Account, today: TradingDay | None, horizon: datetime
 ) -> Forward:
     version, last = account.allocation.version, account.last
-    first = (
-        version.sleeves.filter(day__portfolio=book, targets__isnull=False).order_by("id").first()
-    )
+    targeted = version.sleeves.filter(day__portfolio=book, targets__isnull=False).order_by("id")
     return runner.forward(
         version.design,
         account.dataset,
-        since=first.day.bar if first else horizon,
+        since=targeted.values_list("targets__as_of", flat=True).first() or horizon,
         after=today.bar if today and last else None,
         until=horizon,
         restating=(last.dataset, last.scales) if last else None,
@@ -108,9 +130,13 @@ def _close(
     time: datetime,
     is_latest: bool,
 ) -> TradingDay:
-    fills = [fill for each in accounts for fill in _fill_orders(book, each, time)]
     present = [each for each in accounts if each.last or is_latest]
-    sleeves = [_sleeve(book, each, previous, time, is_latest) for each in present]
+    traded = [_trade(book, each, previous, time) for each in present]
+    sleeves, fills = [each for each, _ in traded], [fill for _, own in traded for fill in own]
+    if is_latest:
+        _set_targets(present, sleeves)
+    # A version's last close is traded on the book's latest day, which may fall at a later hour.
+    is_missed = any(time in each.forward.decides and time != each.last_bar for each in present)
     closed = book.positions.exclude(version__in=[each.version_id for each in sleeves])
     equity = (
         book.initial_equity
@@ -121,9 +147,7 @@ def _close(
         bar=time,
         equity=equity,
         drawdown=tripwires.drawdown_of(book, equity),
-        status="DONE"
-        if is_latest or not any(time in each.forward.decides for each in present)
-        else "MISSED",
+        status="MISSED" if is_missed else "DONE",
     )
     for account, sleeve in zip(present, sleeves, strict=True):
         sleeve.day, account.last = day, sleeve
@@ -146,16 +170,22 @@ def _fill_orders(book: Portfolio, account: Account, time: datetime) -> list[Fill
     due = cycle.open_orders(book).filter(
         proposal__version=version, after_bar__lt=time, symbol__in=bar.tradable
     )
-    return [
-        _fill(book, order, account, time, Decimal(bar.prices[order.symbol]))
-        for order in due.select_related("proposal").order_by("id")
-    ]
+    fills = []
+    for order in due.select_related("proposal").order_by("id"):
+        # An earlier fill may have closed all that a stopped version had left.
+        if not account.weight and cycle.unfounded_orders(book).filter(pk=order.pk).exists():
+            cycle.cancel_unfounded_orders(book)
+        else:
+            fills.append(_fill(book, order, account, time))
+    return fills
 
 
-def _fill(book: Portfolio, order: Order, account: Account, time: datetime, price: Decimal) -> Fill:
-    trade = Trade(
-        order.quantity if order.side == "BUY" else -order.quantity, price, account.cost_bps
-    )
+def _fill(book: Portfolio, order: Order, account: Account, time: datetime) -> Fill:
+    bar = account.forward.bars[time]
+    price = Decimal(bar.prices[order.symbol])
+    # A delisted symbol is settled rather than traded, as in the backtest.
+    cost_bps = Decimal(0) if order.symbol in bar.delisted else account.cost_bps
+    trade = Trade(order.quantity if order.side == "BUY" else -order.quantity, price, cost_bps)
     fill = Fill.objects.create(
         order=order,
         bar=time,
@@ -178,39 +208,69 @@ def _fill(book: Portfolio, order: Order, account: Account, time: datetime, price
     return fill
 
 
-def _sleeve(
-    book: Portfolio, account: Account, previous: TradingDay | None, time: datetime, is_latest: bool
-) -> Sleeve:
+def _trade(
+    book: Portfolio, account: Account, previous: TradingDay | None, time: datetime
+) -> tuple[Sleeve, list[Fill]]:
     version, last, forward = account.allocation.version, account.last, account.forward
-    bar = forward.bars.get(time)
+    bar = forward.bars.get(time if last else account.last_bar)
     # Another dataset's calendar may have brought this day, and then its own prices stand still.
     prices = {**(last.prices if last else {}), **(bar.prices if bar else {})}
     positions = book.positions.filter(version=version)
-    profit = sum(
-        (p.holding.profit(Decimal(prices.get(p.symbol, 0))) for p in positions), Decimal(0)
-    )
+    before, was_sized = {p.symbol: p.holding for p in positions.all()}, account.sized
+    fills = _fill_orders(book, account, time)
+    after = {p.symbol: p.holding for p in positions.all()}
+    sized = {**was_sized, **_sizings(book.fills.filter(pk__in=[each.pk for each in fills]))}
+    account.sized = {symbol: each for symbol, each in sized.items() if after[symbol].quantity}
     growth, backtest = (last.growth, last.backtest_growth) if last else (1.0, 1.0)
     if last and previous and last.weight and previous.equity > 0:
-        growth *= max(1 + float((profit - last.profit) / (last.weight * previous.equity)), 0)
+        # Each amount counts against the allocation that its position was sized for, since a new
+        # allocation takes effect only as the positions are traded to it.
+        amounts = [
+            (before[s].value(Decimal(prices[s])) - before[s].value(last.price(s)), each.weight)
+            for s, each in was_sized.items()
+        ]
+        for fill in fills:
+            either = (each.get(fill.order.symbol) for each in (was_sized, sized))
+            amounts.append((-fill.cost, max(each.weight for each in either if each)))
+        earned = sum(amount / weight for amount, weight in amounts if weight)
+        growth *= max(1 + float(earned / previous.equity), 0)
         backtest *= 1 + (bar.backtest_return if bar else 0)
-    return Sleeve(
+    sleeve = Sleeve(
         version=version,
         weight=account.weight,
         dataset=account.dataset,
-        targets=_targets(account, time) if is_latest and account.weight else None,
         prices=prices,
         scales=forward.scales,
-        profit=profit,
+        profit=sum(
+            (each.profit(Decimal(prices.get(s, 0))) for s, each in after.items()), Decimal(0)
+        ),
         growth=growth,
         backtest_growth=backtest,
     )
+    return sleeve, fills
 
 
-def _targets(account: Account, time: datetime) -> Targets | None:
-    if time not in account.forward.decides:
-        return None
+def _set_targets(accounts: list[Account], sleeves: list[Sleeve]) -> None:
+    """Between rebalances, a new allocation or a tighter limit brings back the last targets traded."""
+    over_a_limit = limits.versions_over_a_limit(
+        {
+            (account.allocation.version_id, symbol): each.exposure
+            for account in accounts
+            for symbol, each in account.sized.items()
+        }
+    )
+    for account, sleeve in zip(accounts, sleeves, strict=True):
+        if not account.weight:
+            continue
+        sized = account.sized.values()
+        if account.last_bar in account.forward.decides:
+            sleeve.targets = _released(account)
+        elif sleeve.version_id in over_a_limit or any(s.weight != account.weight for s in sized):
+            sleeve.targets_id = max((s.targets_id for s in sized if s.targets_id), default=None)
+
+
+def _released(account: Account) -> Targets:
+    terms = {"dataset": account.dataset, "weights": account.forward.targets}
+    released = account.allocation.version.design.targets
     with acting_as("custodian"):
-        terms = {"dataset": account.dataset, "weights": account.forward.targets}
-        return account.allocation.version.design.targets.get_or_create(as_of=time, defaults=terms)[
-            0
-        ]
+        return released.get_or_create(as_of=account.last_bar, defaults=terms)[0]

@@ -2,10 +2,10 @@
 
 from decimal import Decimal
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import BooleanField, Func, Q, QuerySet, Sum
 
 from apps.core.acting import acting_as
-from apps.portfolio.limits import standing_assessments
+from apps.portfolio.limits import priced, standing_assessments, stopped_versions
 from apps.portfolio.models import (
     Halt,
     Order,
@@ -25,16 +25,14 @@ def to_propose(day: TradingDay) -> list[tuple[int, str]]:
         *book.positions.exclude(quantity=0).values_list("version", "symbol"),
         *open_orders(book).values_list("proposal__version", "symbol"),
     }
+    stopped = stopped_versions(day)
     for sleeve in day.sleeves.select_related("targets"):
-        if sleeve.targets or not sleeve.weight:
-            symbols = {symbol for version, symbol in held if version == sleeve.version_id}
-            symbols |= set(sleeve.targets.weights) if sleeve.targets and sleeve.weight else set()
-            wanted |= {
-                (sleeve.version_id, s)
-                for s in symbols
-                if s in sleeve.prices and sleeve.price(s) > 0
-            }
-    return sorted(wanted - set(day.proposals.values_list("version", "symbol")))
+        is_closing = not sleeve.weight or sleeve.version_id in stopped
+        if is_closing or sleeve.targets:
+            wanted |= {(version, s) for version, s in held if version == sleeve.version_id}
+        if sleeve.targets and not is_closing:
+            wanted |= {(sleeve.version_id, symbol) for symbol in sleeve.targets.weights}
+    return sorted((wanted & priced(day)) - set(day.proposals.values_list("version", "symbol")))
 
 
 def to_assess(day: TradingDay) -> list[TradeProposal]:
@@ -52,10 +50,16 @@ def to_approve(day: TradingDay) -> list[RiskAssessment]:
     ]
 
 
+def _can_fill(approval: str) -> Func:
+    return Func(approval, "quantity", function="mc_can_fill", output_field=BooleanField())
+
+
 def to_order(day: TradingDay) -> list[tuple[TradeApproval, Decimal]]:
     """With the quantity that each has left."""
     placed = Sum("orders__quantity", filter=~Q(orders__status="CANCELLED"), default=0)
-    approvals = TradeApproval.objects.filter(assessment__in=standing_assessments(day).values())
+    approvals = TradeApproval.objects.filter(
+        _can_fill("id"), assessment__in=standing_assessments(day).values()
+    )
     left = (
         (each, abs(each.quantity) - each.placed)
         for each in approvals.annotate(placed=placed).order_by("id")
@@ -68,9 +72,14 @@ def open_orders(book: Portfolio) -> QuerySet[Order]:
 
 
 def unfounded_orders(book: Portfolio) -> QuerySet[Order]:
-    """Open ones that a halt or a later assessment has overtaken."""
-    later = Q(proposal__assessments__gt=F("approval__assessment"))
-    return open_orders(book) if open_halt(book) else open_orders(book).filter(later)
+    """Open ones that a halt, a later assessment or the stopping of their version has overtaken."""
+    orders = open_orders(book)
+    return orders if open_halt(book) else orders.exclude(_can_fill("approval"))
+
+
+def cancel_unfounded_orders(book: Portfolio) -> None:
+    with acting_as("runtime"):
+        unfounded_orders(book).update(status=Order.Status.CANCELLED)
 
 
 def open_halt(book: Portfolio) -> Halt | None:
@@ -99,7 +108,6 @@ def move_on(book: Portfolio) -> None:
 def halt(book: Portfolio, reason: str) -> Halt:
     """As whoever is acting. Open orders are cancelled, and positions stay as they are."""
     halted = Halt.objects.create(portfolio=book, reason=reason)
-    with acting_as("runtime"):
-        open_orders(book).update(status=Order.Status.CANCELLED)
+    cancel_unfounded_orders(book)
     move_on(book)
     return halted

@@ -15,22 +15,89 @@ CREATE OR REPLACE FUNCTION mc_limits(version bigint) RETURNS TABLE (
     WHERE v.id = version
 $$ LANGUAGE sql STABLE;
 
--- What Risk has allowed on a day within a strategy, desk or company, but for one proposal.
-CREATE OR REPLACE FUNCTION mc_allowed_gross(day bigint, subject bigint, but bigint) RETURNS numeric AS $$
-    SELECT coalesce(sum(abs(a.allowed_exposure)), 0) FROM portfolio_tradeproposal p
-    JOIN strategy_strategyversion v ON v.id = p.version_id JOIN strategy_strategy s ON s.id = v.strategy_id
-    CROSS JOIN LATERAL (SELECT allowed_exposure FROM portfolio_riskassessment
-        WHERE proposal_id = p.id ORDER BY id DESC LIMIT 1) a
-    WHERE p.day_id = day AND p.id <> but AND subject IN (s.id, s.desk_id, (SELECT id FROM core_company))
+-- On the same side of zero, and no further from it. So it holds for a short as for a long.
+CREATE OR REPLACE FUNCTION mc_is_within(size numeric, bound numeric) RETURNS boolean AS $$
+    SELECT size BETWEEN least(bound, 0) AND greatest(bound, 0)
+$$ LANGUAGE sql IMMUTABLE;
+
+CREATE OR REPLACE FUNCTION mc_is_stopped(version bigint) RETURNS boolean AS $$
+    SELECT state IN ('SUSPENDED', 'RETIRED') FROM strategy_strategyversion WHERE id = version
+$$ LANGUAGE sql STABLE;
+
+-- What can be sized on a day. At a lower price, the quantity would not fit its column.
+CREATE OR REPLACE FUNCTION mc_priced(day bigint) RETURNS TABLE (version_id bigint, symbol text) AS $$
+    SELECT s.version_id, price.key FROM portfolio_tradingday d
+    JOIN portfolio_sleeve s ON s.day_id = d.id, jsonb_each_text(s.prices) price
+    WHERE d.id = day AND price.value::numeric * 1e17 >= greatest(d.equity, 1e5)
+$$ LANGUAGE sql STABLE;
+
+-- A book's positions as shares of its equity, at a day's prices.
+CREATE OR REPLACE FUNCTION mc_held(day bigint) RETURNS TABLE (
+    version_id bigint, symbol text, size numeric) AS $$
+    SELECT p.version_id, p.symbol,
+        round(p.quantity * coalesce((s.prices->>p.symbol)::numeric, 0) / greatest(d.equity, 1), 8)
+    FROM portfolio_tradingday d JOIN portfolio_sleeve s ON s.day_id = d.id
+    JOIN portfolio_position p ON (p.portfolio_id, p.version_id) = (d.portfolio_id, s.version_id)
+    WHERE d.id = day AND p.quantity <> 0
+$$ LANGUAGE sql STABLE;
+
+-- What a day will leave of each position: what Risk has allowed, or else what is held.
+CREATE OR REPLACE FUNCTION mc_standing(day bigint) RETURNS TABLE (
+    version_id bigint, symbol text, size numeric, is_unassessed boolean) AS $$
+    SELECT version_id, symbol,
+        CASE WHEN p.decision IN ('ALLOW', 'SHRINK') THEN p.allowed_exposure ELSE coalesce(h.size, 0) END,
+        p.id IS NOT NULL AND p.decision IS NULL
+    FROM mc_held(day) h FULL JOIN (
+        SELECT p.id, p.version_id, p.symbol, a.* FROM portfolio_tradeproposal p
+        LEFT JOIN LATERAL (SELECT decision, allowed_exposure FROM portfolio_riskassessment
+            WHERE proposal_id = p.id ORDER BY id DESC LIMIT 1) a ON true
+        WHERE p.day_id = day) p USING (version_id, symbol)
+$$ LANGUAGE sql STABLE;
+
+-- The gross that stands beside a proposal, within a strategy, desk or company. What Risk has yet
+-- to assess takes up no room, since it will be cut to what is left.
+CREATE OR REPLACE FUNCTION mc_gross_beside(proposal bigint, subject bigint) RETURNS numeric AS $$
+    SELECT coalesce(sum(abs(other.size)), 0) FROM portfolio_tradeproposal p, mc_standing(p.day_id) other
+    JOIN strategy_strategyversion v ON v.id = other.version_id JOIN strategy_strategy s ON s.id = v.strategy_id
+    WHERE p.id = proposal AND (other.version_id, other.symbol) <> (p.version_id, p.symbol)
+    AND NOT other.is_unassessed AND subject IN (s.id, s.desk_id, (SELECT id FROM core_company))
+$$ LANGUAGE sql STABLE;
+
+-- Whether Risk has since assessed an approval's proposal again, or on a later day has vetoed
+-- its position or shrunk it to less.
+CREATE OR REPLACE FUNCTION mc_is_overtaken(approval bigint) RETURNS boolean AS $$
+    SELECT EXISTS (SELECT FROM portfolio_tradeapproval own
+        JOIN portfolio_tradeproposal p ON p.id = own.proposal_id
+        JOIN portfolio_tradingday d ON d.portfolio_id = p.portfolio_id AND d.id >= p.day_id
+        JOIN portfolio_tradeproposal later
+            ON (later.day_id, later.version_id, later.symbol) = (d.id, p.version_id, p.symbol)
+        JOIN portfolio_riskassessment a ON a.proposal_id = later.id AND a.id > own.assessment_id
+        WHERE own.id = approval AND (later.id = p.id OR a.decision IN ('VETO', 'HALT')
+            OR a.decision = 'SHRINK' AND NOT mc_is_within(own.final_target, a.allowed_exposure)))
+$$ LANGUAGE sql STABLE;
+
+CREATE OR REPLACE FUNCTION mc_quantity(book bigint, version bigint, wanted text) RETURNS numeric AS $$
+    SELECT coalesce((SELECT quantity FROM portfolio_position
+        WHERE (portfolio_id, version_id, symbol) = (book, version, wanted)), 0)
+$$ LANGUAGE sql STABLE;
+
+-- Whether trading so much under an approval would do more than reduce a stopped version's position.
+CREATE OR REPLACE FUNCTION mc_adds_to_stopped(approval bigint, units numeric) RETURNS boolean AS $$
+    SELECT mc_is_stopped(p.version_id) AND NOT mc_is_within(
+        -sign(a.quantity) * abs(units), mc_quantity(p.portfolio_id, p.version_id, p.symbol))
+    FROM portfolio_tradeapproval a JOIN portfolio_tradeproposal p ON p.id = a.proposal_id
+    WHERE a.id = approval
+$$ LANGUAGE sql STABLE;
+
+CREATE OR REPLACE FUNCTION mc_can_fill(approval bigint, units numeric) RETURNS boolean AS $$
+    SELECT NOT (mc_is_overtaken(approval) OR mc_adds_to_stopped(approval, units))
 $$ LANGUAGE sql STABLE;
 
 -- What a book holds of a symbol for a version, once the orders that can still fill have.
 CREATE OR REPLACE FUNCTION mc_committed(book bigint, version bigint, wanted text) RETURNS numeric AS $$
-    SELECT coalesce((SELECT quantity FROM portfolio_position
-            WHERE (portfolio_id, version_id, symbol) = (book, version, wanted)), 0)
-        + coalesce(sum(CASE o.side WHEN 'BUY' THEN o.quantity ELSE -o.quantity END), 0)
+    SELECT mc_quantity(book, version, wanted)
+        + coalesce(sum(CASE o.side WHEN 'BUY' THEN o.quantity ELSE -o.quantity END)
+            FILTER (WHERE mc_can_fill(o.approval_id, o.quantity)), 0)
     FROM portfolio_order o JOIN portfolio_tradeproposal p ON p.id = o.proposal_id
-    JOIN portfolio_tradeapproval a ON a.id = o.approval_id
     WHERE o.status = 'SUBMITTED' AND (o.portfolio_id, p.version_id, o.symbol) = (book, version, wanted)
-    AND a.assessment_id = (SELECT max(id) FROM portfolio_riskassessment WHERE proposal_id = p.id)
 $$ LANGUAGE sql STABLE;

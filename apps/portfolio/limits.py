@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from decimal import ROUND_DOWN, Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection
 
 from apps.portfolio.models import RiskAssessment, TradeProposal, TradingDay
+from apps.strategy.models.versions import STOPPED
 
 SMALLEST_SHARE = Decimal("1e-8")
+# Shares of equity, by version and symbol.
+Exposures = dict[tuple[int, str], Decimal]
 
 
 class Limit(NamedTuple):
@@ -24,13 +27,24 @@ class Ceiling(NamedTuple):
     limits_applied: list[str]
 
 
+def _rows(function: str, argument: int) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT * FROM {function}(%s)", [argument])
+        return cursor.fetchall()
+
+
 def limits_of(version_id: int) -> list[Limit]:
     """The narrowest scope first."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT * FROM mc_limits(%s)", [version_id])
-        return sorted(
-            map(Limit._make, cursor.fetchall()), key=lambda limit: limit.scope, reverse=True
-        )
+    limits = map(Limit._make, _rows("mc_limits", version_id))
+    return sorted(limits, key=lambda limit: limit.scope, reverse=True)
+
+
+def priced(day: TradingDay) -> set[tuple[int, str]]:
+    return set(_rows("mc_priced", day.pk))
+
+
+def stopped_versions(day: TradingDay) -> set[int]:
+    return set(day.sleeves.filter(version__state__in=STOPPED).values_list("version", flat=True))
 
 
 def standing_assessments(day: TradingDay) -> dict[int, RiskAssessment]:
@@ -40,32 +54,42 @@ def standing_assessments(day: TradingDay) -> dict[int, RiskAssessment]:
     }
 
 
-def held_exposures(day: TradingDay) -> dict[tuple[int, str], Decimal]:
-    """By version and symbol, at that day's prices."""
-    sleeves = {each.version_id: each for each in day.sleeves.all()}
-    positions = day.portfolio.positions.exclude(quantity=0)
+def held_exposures(day: TradingDay) -> Exposures:
+    return {(version, symbol): size for version, symbol, size in _rows("mc_held", day.pk)}
+
+
+def versions_over_a_limit(sizes: Exposures) -> set[int]:
+    limits = {version: limits_of(version) for version in {version for version, _ in sizes}}
+    gross: dict[Limit, Decimal] = defaultdict(Decimal)
+    for (version, _), size in sizes.items():
+        for limit in limits[version]:
+            gross[limit] += abs(size)
     return {
-        (p.version_id, p.symbol): p.holding.value(sleeves[p.version_id].price(p.symbol))
-        / max(day.equity, Decimal(1))
-        for p in positions
+        version
+        for (version, _), size in sizes.items()
+        for limit in limits[version]
+        if (limit.max_position is not None and abs(size) > limit.max_position)
+        or (limit.max_gross is not None and gross[limit] > limit.max_gross)
     }
 
 
-def ceilings(day: TradingDay, proposals: list[TradeProposal]) -> dict[int, Ceiling]:
-    """Each is cut to the limit on one position. Then all shrink alike into the room that is left."""
+def ceilings(
+    day: TradingDay, proposals: list[TradeProposal], at_most: dict[int, Decimal] | None = None
+) -> dict[int, Ceiling]:
+    """Each is cut to the limit on one position. Then all shrink alike into the room that is left.
+    They start from what is desired, or from their size in `at_most`."""
     limits = {pk: limits_of(pk) for pk in day.sleeves.values_list("version", flat=True)}
     # Whatever is not being traded stays on the book, and takes up room.
-    taken, own = held_exposures(day), {each.pk for each in proposals}
-    for pk, assessment in standing_assessments(day).items():
-        if pk not in own and assessment.decision in ("ALLOW", "SHRINK"):
-            taken[assessment.proposal.version_id, assessment.proposal.symbol] = (
-                assessment.allowed_exposure
-            )
+    taken = {(version, symbol): size for version, symbol, size, _ in _rows("mc_standing", day.pk)}
     for each in proposals:
-        taken.pop((each.version_id, each.symbol), None)
-    sizes = {each.pk: abs(each.desired_exposure) for each in proposals}
+        del taken[each.version_id, each.symbol]
+    sizes = {p.pk: abs((at_most or {}).get(p.pk, p.desired_exposure)) for p in proposals}
     applied: dict[int, list[str]] = defaultdict(list)
+    stopped = stopped_versions(day)
     for each in proposals:
+        if each.version_id in stopped and sizes[each.pk]:
+            sizes[each.pk] = Decimal(0)
+            applied[each.pk].append("its version's suspension or retirement")
         for limit in limits[each.version_id]:
             if limit.max_position is not None and sizes[each.pk] > limit.max_position:
                 sizes[each.pk] = limit.max_position

@@ -3,10 +3,11 @@
 from typing import Any
 
 from apps.core.acting import acting_as
+from apps.core.jobs import defer
 from apps.core.models import Entity, Principal
 from apps.research.models import Hypothesis, Run
 from apps.strategy.models import Lineage, Strategy, StrategyVersion
-from apps.strategy.models.versions import MOVES
+from apps.strategy.models.versions import MOVES, STOPPED
 
 PORTED_BY = {"CONFIRMED": "PORTED", "REFUTED": "REFUTED_HERE", "INCONCLUSIVE": "UNPROVEN"}
 
@@ -25,6 +26,8 @@ def move(
         detail = f"{version.get_state_display()}. {reason}".strip()
         note(version, Lineage.Act.MOVED, detail, by, because)
         Strategy.objects.filter(current_version=version).update(state=state)
+    if state in STOPPED:
+        defer("withdraw_version", version=version.pk)
     return version
 
 

@@ -132,3 +132,9 @@ def worked(day, steps=4):
         if action.is_offered(who(actor), fresh(day)):
             action(who(actor), day=day)
     return fresh(day)
+
+
+def holding_all(**changes):
+    """A book of its own, and its version that holds four symbols equally."""
+    version = tested(composed(component("close > 0"), symbols=["S0, S1, S2, S3"], **changes))
+    return allocated(book("Holder"), version), version

@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from apps.core.acting import acting_as
 from apps.core.models import Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
@@ -14,13 +13,13 @@ from apps.portfolio import cycle, limits
 from apps.portfolio.actions.trading import OfDay, at_step
 from apps.portfolio.models import (
     Halt,
-    Order,
     Portfolio,
     RiskAssessment,
     RiskLimit,
     TradeProposal,
     TradingDay,
 )
+from apps.portfolio.models.chain import PERMITTING
 from apps.portfolio.models.risk import LIMITED
 
 Multiple = Annotated[Decimal | None, Field(ge=0, le=100, decimal_places=8)]
@@ -78,7 +77,8 @@ def _is_still_open(actor: Principal, proposal: TradeProposal) -> bool:
 @action("Assess", needs=ASSESS, on="proposal", offered=_is_still_open)
 def assess_trade(actor: Principal, data: AssessTrade) -> RiskAssessment:
     """Allow, shrink or veto one trade, or halt its book. This replaces any earlier assessment of it,
-    and cancels the open orders that rested on that."""
+    and cancels the open orders that rested on that. If a vetoed position takes up room that the
+    day's other trades were given, they are shrunk to fit."""
     proposal, book = data.proposal, data.proposal.portfolio.lock()
     if proposal.day != book.today and not proposal.orders.filter(status="SUBMITTED").exists():
         raise Invalid({"proposal": "Its day is over, and it has no open order."})
@@ -94,12 +94,30 @@ def assess_trade(actor: Principal, data: AssessTrade) -> RiskAssessment:
     assessment = _within(proposal, ceiling, data.reason)
     assessment.decision = data.decision
     assessment.save(force_insert=True)
-    with acting_as("runtime"):
-        cycle.unfounded_orders(book).update(status=Order.Status.CANCELLED)
+    if data.decision not in PERMITTING and proposal.day == book.today:
+        _make_room(actor, assessment)
+    cycle.cancel_unfounded_orders(book)
     if data.decision == "HALT" and not cycle.open_halt(book):
         cycle.halt(book, data.reason)
     cycle.move_on(book)
     return assessment
+
+
+def _make_room(actor: Principal, veto: RiskAssessment) -> None:
+    day = veto.proposal.day
+    allowed = {
+        each.proposal: each.allowed_exposure
+        for each in limits.standing_assessments(day).values()
+        if each.decision in PERMITTING and each.proposal.created_by_id != actor.pk
+    }
+    # Those still to be assessed will get what is left.
+    sizes = {**dict.fromkeys(cycle.to_assess(day), Decimal(0)), **allowed}
+    ceilings = limits.ceilings(day, [*sizes], {each.pk: size for each, size in sizes.items()})
+    RiskAssessment.objects.bulk_create(
+        _within(each, ceilings[each.pk], f"To make room for the position that {veto.ref} leaves.")
+        for each, size in allowed.items()
+        if ceilings[each.pk].allowed != size
+    )
 
 
 class SetLimits(Input):
@@ -129,6 +147,8 @@ class SetLimits(Input):
 def set_limits(actor: Principal, data: SetLimits) -> RiskLimit:
     """Replace all the limits of the company, a desk or a strategy. They hold in every book, from its
     next assessment."""
+    if data.subject.kind not in LIMITED:
+        raise Invalid({"subject": "Limits are set for the company, a desk or a strategy."})
     return RiskLimit.objects.create(**dict(data))
 
 

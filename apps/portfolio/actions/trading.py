@@ -11,7 +11,7 @@ from apps.core.refusals import Refused
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Input
 from apps.portfolio import cycle
-from apps.portfolio.limits import SMALLEST_SHARE
+from apps.portfolio.limits import SMALLEST_SHARE, stopped_versions
 from apps.portfolio.models import Order, TradeApproval, TradeProposal, TradingDay
 
 
@@ -63,14 +63,21 @@ class ApproveTrades(OfDay):
     offered=_while("TO_APPROVE"),
 )
 def approve_trades(actor: Principal, data: ApproveTrades) -> TradingDay:
-    """Approve every trade of the day that Risk has allowed or shrunk."""
+    """Approve every trade of the day that Risk has allowed or shrunk. Those of a version that has
+    since been suspended or retired close its positions."""
+    assessments, stopped = (
+        at_step(data.day, cycle.to_approve, "approve"),
+        stopped_versions(data.day),
+    )
     TradeApproval.objects.bulk_create(
         TradeApproval(
             proposal_id=each.proposal_id,
             assessment=each,
-            final_target=(each.allowed_exposure * data.share).quantize(SMALLEST_SHARE, ROUND_DOWN),
+            final_target=0
+            if each.proposal.version_id in stopped
+            else (each.allowed_exposure * data.share).quantize(SMALLEST_SHARE, ROUND_DOWN),
         )
-        for each in at_step(data.day, cycle.to_approve, "approve")
+        for each in assessments
     )
     cycle.move_on(data.day.portfolio)
     return data.day

@@ -1,4 +1,6 @@
+from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -21,6 +23,22 @@ STEPS = {
     "TO_ORDER": "the Execution Agent to place its orders",
     "HALTED": "a person to clear the halt",
 }
+# With fewer bars a year than this, a dataset has at most one on any date.
+DAILY_AT_MOST = 400
+
+
+class Feed(NamedTuple):
+    """An allocation, and the latest prices that there are for it."""
+
+    allocation: "Allocation"
+    dataset: Dataset
+
+    @property
+    def reach(self) -> datetime:
+        """No more bars are to come up to this time. A daily bar covers its date, at whatever hour."""
+        is_daily = self.allocation.version.design.spec["periods_per_year"] < DAILY_AT_MOST
+        last = self.dataset.last
+        return datetime.combine(last, datetime.max.time(), last.tzinfo) if is_daily else last
 
 
 class Portfolio(Entity):
@@ -54,6 +72,28 @@ class Portfolio(Entity):
         )
         return related.order_by("version", "-id").distinct("version")
 
+    def feeds(self) -> list[Feed]:
+        """But for versions with no weight and nothing left to close."""
+        ordering = self.days.filter(proposals__orders__status="SUBMITTED")
+        busy = {
+            *self.positions.exclude(quantity=0).values_list("version", flat=True),
+            *ordering.values_list("proposals__version", flat=True),
+        }
+        return [
+            Feed(each, each.version.dataset.latest_version())
+            for each in self.standing_allocations()
+            if each.weight_in_force or each.version_id in busy
+        ]
+
+    def running(self, feeds: list[Feed]) -> list[Feed]:
+        """A version joins once its FORWARD bars reach the book, and holds nothing up before that."""
+        today = self.today
+        return [
+            each
+            for each in feeds
+            if each.dataset.calendar["FORWARD"] and (today is None or each.reach >= today.bar)
+        ]
+
     @property
     def today(self) -> "TradingDay | None":
         return self.days.order_by("bar").last()
@@ -68,7 +108,15 @@ class Portfolio(Entity):
         if self.mode == self.Mode.BACKTEST:
             return ""
         today = self.today
-        return (today and today.waits_for()) or "newer prices, imported under each dataset's name"
+        if today and today.waits_for():
+            return today.waits_for()
+        feeds = self.feeds()
+        if not feeds:
+            return "a meeting to allocate it"
+        running = self.running(feeds)
+        horizon = min((each.reach for each in running), default=None)
+        behind = {f.dataset.name for f in feeds if f not in running or f.reach == horizon}
+        return f"newer prices, imported under {' and '.join(f'“{n}”' for n in sorted(behind))}"
 
     def progress_mark(self) -> str:
         return f"{self.waits_for()} {self.today}"
@@ -147,6 +195,10 @@ class Allocation(Entity):
                 message="A book's weights add up to 1 at most. Lower another first.",
             ),
         ]
+
+    @property
+    def weight_in_force(self) -> Decimal:
+        return Decimal(0) if self.version.state in STOPPED else self.weight
 
 
 class TradingDay(Entity):

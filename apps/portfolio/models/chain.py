@@ -12,15 +12,20 @@ from apps.strategy.models import StrategyVersion
 PERMITTING = ("ALLOW", "SHRINK")
 PROPOSED = "(SELECT {} FROM portfolio_tradeproposal p WHERE p.id = {})"
 SYMBOL = PROPOSED.format("symbol", "proposal_id")
+IS_STOPPED = PROPOSED.format("mc_is_stopped(version_id)", "NEW.proposal_id")
 
 
 def _book_of(proposal: str) -> str:
     return f"NEW.portfolio_id := {PROPOSED.format('portfolio_id', proposal)}; {LOCK_BOOK}"
 
 
-def _is_within(size: str, bound: str) -> str:
-    """On the same side of zero, and no further from it. So it holds for a short as for a long."""
-    return f"{size} BETWEEN least({bound}, 0) AND greatest({bound}, 0)"
+def stopped_only_closes(noun: str, require: str) -> Rule:
+    return Rule(
+        f"{noun}_adds_nothing_once_stopped",
+        require=require,
+        code="WRONG_STATE",
+        message="Its version is suspended or retired, so its positions can only be closed.",
+    )
 
 
 def _on_the_latest_day(noun: str, day: str) -> Rule:
@@ -82,10 +87,12 @@ class TradeProposal(Entity):
                 "desire",
                 first="NEW.portfolio_id := (SELECT portfolio_id FROM portfolio_tradingday "
                 "WHERE id = NEW.day_id);" + LOCK_BOOK,
-                desired_exposure="""(SELECT trunc(s.weight * coalesce((t.weights->NEW.symbol)::numeric, 0), 8)
+                desired_exposure="""(SELECT CASE WHEN s.weight = 0 OR mc_is_stopped(s.version_id) THEN 0
+                        WHEN t.id IS NOT NULL
+                        THEN trunc(s.weight * coalesce((t.weights->NEW.symbol)::numeric, 0), 8) END
                     FROM portfolio_sleeve s LEFT JOIN research_targets t ON t.id = s.targets_id
                     WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id)
-                    AND (t.id IS NOT NULL OR s.weight = 0) AND (s.prices->>NEW.symbol)::numeric > 0)""",
+                    AND (NEW.version_id, NEW.symbol) IN (SELECT * FROM mc_priced(NEW.day_id)))""",
             ),
             Rule(
                 "proposal_follows_the_targets",
@@ -129,21 +136,26 @@ class RiskAssessment(Entity):
             ),
             Rule(
                 "decision_suits_the_size",
-                require=f"""CASE NEW.decision WHEN 'ALLOW' THEN NEW.allowed_exposure = NEW.desired_exposure
+                require="""CASE NEW.decision WHEN 'ALLOW' THEN NEW.allowed_exposure = NEW.desired_exposure
                     WHEN 'SHRINK' THEN NEW.allowed_exposure <> NEW.desired_exposure
-                        AND {_is_within("NEW.allowed_exposure", "NEW.desired_exposure")}
+                        AND mc_is_within(NEW.allowed_exposure, NEW.desired_exposure)
                     ELSE NEW.allowed_exposure = 0 END""",
                 code="INVALID_VALUE",
                 message="To allow is to allow what is desired. To shrink is to allow less, on the same "
                 "side. A veto or a halt allows nothing.",
             ),
+            stopped_only_closes("assessment", f"NEW.allowed_exposure = 0 OR NOT {IS_STOPPED}"),
+            # Vetoes can leave a book over its gross limit, and shrinking must stay possible then.
             Rule(
                 "risk_keeps_within_the_limits",
                 only_if="NEW.allowed_exposure <> 0",
                 require="""NOT EXISTS (SELECT FROM portfolio_tradeproposal p, mc_limits(p.version_id) l
                     WHERE p.id = NEW.proposal_id AND (abs(NEW.allowed_exposure) > l.max_position
                         OR l.max_gross IS NOT NULL AND abs(NEW.allowed_exposure)
-                            + mc_allowed_gross(p.day_id, l.subject, p.id) > l.max_gross))""",
+                            + mc_gross_beside(p.id, l.subject) > l.max_gross
+                        AND NOT (NEW.decision = 'SHRINK' AND mc_is_within(NEW.allowed_exposure,
+                            (SELECT size FROM mc_standing(p.day_id) own
+                            WHERE (own.version_id, own.symbol) = (p.version_id, p.symbol))))))""",
                 code="OVER_LIMIT",
                 message="That would pass a limit of the strategy, its desk or the company. Allow less.",
             ),
@@ -176,12 +188,13 @@ class TradeApproval(Entity):
             assessment_stands("approval", "NEW.assessment_id"),
             Rule(
                 "approval_is_within_what_is_allowed",
-                require=f"""SELECT {_is_within("NEW.final_target", "allowed_exposure")}
+                require="""SELECT mc_is_within(NEW.final_target, allowed_exposure)
                     FROM portfolio_riskassessment WHERE id = NEW.assessment_id""",
                 code="OVER_LIMIT",
                 message="The final size is on the side that Risk allowed, and no larger.",
             ),
             book_is_not_halted("approval"),
+            stopped_only_closes("approval", f"NEW.final_target = 0 OR NOT {IS_STOPPED}"),
             _on_the_latest_day("approval", PROPOSED.format("day_id", "NEW.proposal_id")),
         ]
 
@@ -223,6 +236,7 @@ class Order(Entity):
             ),
             Lifecycle("status", "SUBMITTED", {"SUBMITTED": "FILLED CANCELLED"}),
             book_is_not_halted("order"),
+            stopped_only_closes("order", "NOT mc_adds_to_stopped(NEW.approval_id, NEW.quantity)"),
             assessment_stands(
                 "order",
                 "(SELECT assessment_id FROM portfolio_tradeapproval WHERE id = NEW.approval_id)",

@@ -10,9 +10,16 @@ from apps.core.models import Entity
 from apps.core.models.fields import Cash, Price, Units
 from apps.portfolio.accounting import Holding
 from apps.portfolio.models.books import LOCK_BOOK, Portfolio
-from apps.portfolio.models.chain import Order, TradeProposal, assessment_stands, book_is_not_halted
+from apps.portfolio.models.chain import (
+    Order,
+    TradeProposal,
+    book_is_not_halted,
+    stopped_only_closes,
+)
 from apps.research.models import Dataset
 from apps.strategy.models import StrategyVersion
+
+APPROVAL = "(SELECT approval_id FROM portfolio_order WHERE id = NEW.order_id)"
 
 
 class Fill(Entity):
@@ -46,10 +53,12 @@ class Fill(Entity):
                 + LOCK_BOOK,
             ),
             book_is_not_halted("fill"),
-            assessment_stands(
-                "fill",
-                """(SELECT a.assessment_id FROM portfolio_tradeapproval a
-                    JOIN portfolio_order o ON o.approval_id = a.id WHERE o.id = NEW.order_id)""",
+            stopped_only_closes("fill", f"NOT mc_adds_to_stopped({APPROVAL}, NEW.quantity)"),
+            Rule(
+                "fill_rests_on_the_last_assessment",
+                require=f"NOT mc_is_overtaken({APPROVAL})",
+                code="NOT_ALLOWED",
+                message="Risk has since assessed this trade again, or vetoed or shrunk its position.",
             ),
             Rule(
                 "fill_is_on_a_later_bar",

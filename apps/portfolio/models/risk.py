@@ -65,6 +65,12 @@ class Halt(Entity):
                 "THEN coalesce(OLD.cleared_at, NEW.updated_at) END",
             ),
             Rule(
+                "halt_is_of_a_book_that_trades",
+                require="SELECT mode <> 'BACKTEST' FROM portfolio_portfolio WHERE id = NEW.portfolio_id",
+                code="WRONG_STATE",
+                message="A backtest book places no orders, so there is nothing to halt.",
+            ),
+            Rule(
                 "a_person_clears_a_halt",
                 on=INSERT | UPDATE,
                 only_if="NEW.cleared_reason <> ''",

@@ -5,6 +5,7 @@ from functools import cached_property
 import bottleneck as bn
 import numpy as np
 
+from apps.research.engine.formula import Node
 from apps.research.engine.market import Market
 from apps.research.engine.operators import Array, Evaluator, hold, lag, last_true
 from apps.research.engine.spec import Rules, Spec
@@ -26,7 +27,7 @@ class Trader:
         if rules.entry or rules.exit:
             weights = weights * self._is_open(rules, np.sign(weights))
         if rules.sizing:
-            weights = weights * np.nan_to_num(self.values.number(rules.sizing))
+            weights = weights * self._sizes(rules.sizing)
         if spec.fully_invested:
             weights = _scaled_to_one(weights)
         if rules.sizing or spec.max_gross_exposure < 1:
@@ -101,6 +102,12 @@ class Trader:
             (np.cumsum(self.open_days) - 1 - late) % self.spec.rebalance_every == 0
         )
 
+    def _scores(self, signal: Node) -> Array:
+        return self.values.number(signal)
+
+    def _sizes(self, sizing: Node) -> Array:
+        return np.nan_to_num(self.values.number(sizing))
+
     def _view(self, rules: Rules) -> Array:
         values, market, short = self.values, self.market, self.spec.otherwise == "SHORT"
         allowed = values.is_true(rules.filter) if rules.filter else None
@@ -115,7 +122,7 @@ class Trader:
         else:
             eligible = market.listed if allowed is None else market.listed & allowed
             return _against_the_average(
-                np.where(eligible, values.number(rules.signal), np.nan), short
+                np.where(eligible, self._scores(rules.signal), np.nan), short
             )
         return market.equal_shares * (side if allowed is None else side * allowed)
 

@@ -62,10 +62,7 @@ def latest_targets(progress: Progress, design: Given) -> tuple[str, dict[str, fl
 def walk_forward(
     progress: Progress, design: Given, earlier: Given | None, scales: dict[str, float], span: tuple
 ) -> forward.Forward:
-    backtest, (since, after, until) = design.backtest(), span
-    if earlier:
-        scales = forward.rescaled(earlier.backtest().market, backtest.market, after, scales)
-    return forward.walk(backtest, since, after, until, scales)
+    return forward.walk(design.backtest(), earlier.backtest() if earlier else None, scales, *span)
 
 
 def history(progress: Progress, designs: list[Given], weights: list[float]) -> dict[str, Any]:
