@@ -3,13 +3,14 @@
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 for name in [n for n in os.environ if n.startswith(("DATABASE_", "MISSION_CONTROL_PUBLIC"))]:
     del os.environ[name]
 if "TEST_HOME" not in os.environ:
     # Each test copies a database of some thousand files, which is quicker in memory. But a
     # PostgreSQL that had to be installed into the home might not be allowed to run there.
-    _memory = os.statvfs("/dev/shm") if os.path.isdir("/dev/shm") else None
+    _memory = os.statvfs("/dev/shm") if Path("/dev/shm").is_dir() else None
     _fits = _memory and _memory.f_bavail * _memory.f_frsize > 2**32 and shutil.which("psql")
     _place = "/dev/shm" if _fits else "/tmp"
     os.environ["TEST_HOME"] = tempfile.mkdtemp(prefix="mission-control-tests-", dir=_place)

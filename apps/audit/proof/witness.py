@@ -62,7 +62,9 @@ class Witness:
     def gaps(self) -> Iterator[str]:
         for restore in self.restores:
             lost = [each.seq for each in self._lost_in(restore) if not self.holds(each)]
-            extent = f" At least {max(lost) - restore.seq:,} later events were lost." if lost else ""
+            extent = (
+                f" At least {max(lost) - restore.seq:,} later events were lost." if lost else ""
+            )
             yield (
                 f"Declared gap: at {_when(restore)} it was restored from a backup that ended at "
                 f"event {restore.seq}.{extent}"
