@@ -22,7 +22,9 @@ NOT_SHOWN = {"id", "ref", "created_at", "created_by_id", "updated_at", "updated_
 
 def _sections(subject: Entity) -> dict[str, list[Any]]:
     versions = strategy.StrategyVersion.objects.filter(Q(pk=subject.pk) | Q(strategy=subject.pk))
-    claims = research.Hypothesis.objects.filter(Q(findings=subject.pk) | Q(version__in=versions))
+    claims = research.Hypothesis.objects.filter(
+        Q(findings=subject.pk) | Q(version__in=_ids(versions))
+    )
     designs = research.Registration.objects.filter(hypothesis__in=claims)
     findings = research.Finding.objects.filter(hypothesis__in=claims)
     about = [subject.pk, *(pk for rows in (versions, claims, findings) for pk in _ids(rows))]

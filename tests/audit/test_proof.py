@@ -47,7 +47,7 @@ def test_each_forgery_of_research_is_named(forger):
     result = registration.open_run.results.earliest("id")
     assert faults() == ""
     forger.update(result, value=9)
-    forger.copy(result, ref="RES-9999", metric="luck")
+    forger.copy(result, ref="RES-9999", run_id=1)
     forger("DELETE FROM research_objection")
     forger("ALTER TABLE research_result DISABLE TRIGGER USER")
     forger("ALTER TABLE audit_alert DROP CONSTRAINT alert_is_raised_once")

@@ -35,7 +35,7 @@ def test_a_board_member_opens_the_desk_and_follows_a_death_to_its_hash(visit, sn
     room(page, "Graveyard")
     snap(page, "graveyard")
     page.get_by_label("Desk").select_option("COMMODITIES")
-    page.locator("#id_q").fill("trend")
+    page.locator("#id_q").fill("trend in crude oil pays")
     expect(page.locator("article")).to_have_count(1)
     page.reload()
     expect(page.get_by_label("Desk")).to_have_value("COMMODITIES")
