@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from apps.audit import dossiers, downloads, queries, traces, verification
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall, Trace
-from apps.core.models import Entity, Principal, Record, Refusal
+from apps.core.models import Entity, Principal, Record
 from apps.core.reads.listings import LISTINGS, listing
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import paginate
@@ -84,7 +84,6 @@ def traces_page(request: Any) -> HttpResponse:
 def audit(request: Any) -> HttpResponse:
     records = AuditRecord.visible_to(request.user).order_by("-id")
     seed = request.GET.get("seed", "")[:50] or f"{timezone.now():%F}"
-    refusals = Refusal.visible_to(request.user)
     context = {
         "verified": verification.last(),
         "alerts": LISTINGS[Alert].table(Alert.objects.filter(status="OPEN").order_by("-id"), SHOWN),
@@ -93,7 +92,7 @@ def audit(request: Any) -> HttpResponse:
         ),
         "seed": seed,
         "sample": queries.sample(request.user, seed),
-        "refused": queries.refusals_by_agent_and_rule(refusals)[:SHOWN],
+        "refused": queries.refusals_by_agent_and_rule(request.user, SHOWN),
         "open": LISTINGS[AuditRecord].table(records.filter(status="OPEN"), SHOWN),
         "answered": LISTINGS[AuditRecord].table(records.filter(status="ANSWERED"), SHOWN),
         "resolved": LISTINGS[AuditRecord].table(records.filter(status="RESOLVED"), SHOWN),

@@ -10,7 +10,7 @@ from apps.audit.actions.alerts import acknowledge_alert
 from apps.audit.actions.records import answer_audit_record, resolve_audit_record
 from apps.audit.actions.reports import acknowledge_trouble, resolve_trouble
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation
-from apps.core.models import Principal, Record
+from apps.core.models import Principal, Record, Refusal
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
 
@@ -33,10 +33,13 @@ def sample(reader: Principal, seed: str) -> QuerySet[Record]:
     return drawn.select_related("created_by")[:SAMPLED]
 
 
-def refusals_by_agent_and_rule(refusals: QuerySet) -> QuerySet:
-    recent = refusals.filter(created_at__gt=timezone.now() - RECENT)
-    pairs = recent.values("principal__ref", "principal__name", "rule")
-    return pairs.annotate(times=Count("id"), latest=Max("created_at")).order_by("-times", "-latest")
+def refusals_by_agent_and_rule(reader: Principal, most: int) -> list[tuple[Refusal, int]]:
+    """The latest of each pair, and how many there were."""
+    recent = Refusal.visible_to(reader).filter(created_at__gt=timezone.now() - RECENT)
+    pairs = recent.values("principal", "rule").annotate(times=Count("id"), latest=Max("id"))
+    times = dict(pairs.order_by("-times", "-latest").values_list("latest", "times")[:most])
+    latest = Refusal.objects.select_related("principal").in_bulk(times)
+    return [(latest[pk], count) for pk, count in times.items()]
 
 
 @waits(answer_audit_record, "Answer an audit finding")
