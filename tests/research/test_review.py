@@ -129,7 +129,7 @@ def test_an_objector_brings_a_test_that_can_tell(db):
         raise_objection(who("quant"), target=hypothesis, type="CROWDING", statement="No")
     with refused("INVALID_INPUT", "measured verdict"):
         objection(draft(), "CROWDING")
-    rival = {"type": "ALTERNATIVE_EXPLANATION", "upheld_if": "effect < 2"}
+    rival = {"type": "ALTERNATIVE_EXPLANATION", "upheld_if": "effect < 4"}
     assert (
         settled(hypothesis, rival.pop("type"), control="weekday == 1", **rival).status
         == "RESOLVED_REJECTED"
