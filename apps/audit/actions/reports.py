@@ -15,10 +15,6 @@ TROUBLES = (DaemonReport, Escalation)
 ATTEND = "audit.Escalation:attend"
 
 
-def _given(data: Input, *but: str) -> dict[str, Any]:
-    return {name: value for name, value in data if value is not None and name not in but}
-
-
 class ReportStatus(Input):
     message: Line
     severity: Trouble.Severity = Trouble.Severity.INFO
@@ -29,7 +25,7 @@ class ReportStatus(Input):
 @action("Report status", needs="audit.DaemonReport:add")
 def report_status(actor: Principal, data: ReportStatus) -> DaemonReport:
     """Say how your program is doing. An error or worse goes to the operators' inbox."""
-    return DaemonReport.objects.create(**_given(data))
+    return DaemonReport.objects.create(**data.given())
 
 
 class Escalate(ReportStatus):
@@ -39,7 +35,7 @@ class Escalate(ReportStatus):
 @action("Escalate", needs="audit.Escalation:add")
 def escalate(actor: Principal, data: Escalate) -> Escalation:
     """Ask for a person's attention. You are told when it has been resolved."""
-    return Escalation.objects.create(**_given(data))
+    return Escalation.objects.create(**data.given())
 
 
 class ChooseTrouble(Input):
@@ -105,6 +101,6 @@ class ReportToolCall(Input):
 @action("Report a tool call", needs="audit.ToolCall:add")
 def report_tool_call(actor: Principal, data: ReportToolCall) -> ToolCall:
     """Put on record something that you did or decided outside Mission Control."""
-    call = ToolCall.objects.create(**_given(data, "inputs_consulted"))
+    call = ToolCall.objects.create(**data.given(but=["inputs_consulted"]))
     Citation.add(call, data.inputs_consulted, CONSULTED)
     return call

@@ -2,6 +2,7 @@
 
 import binascii
 from base64 import b64decode
+from collections.abc import Container
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar
@@ -37,6 +38,10 @@ class Input(BaseModel):
     previewed_at: ClassVar[str] = ""
     # Where a person's best default is not a program's.
     form_defaults: ClassVar[dict[str, Any]] = {}
+
+    def given(self, but: Container[str] = ()) -> dict[str, Any]:
+        """The inputs that have a value, so that a column's own default serves for the rest."""
+        return {name: value for name, value in self if value is not None and name not in but}
 
     @classmethod
     def menus(cls, subject: Any) -> dict[str, Any]:

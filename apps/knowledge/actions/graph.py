@@ -24,7 +24,7 @@ class NoteLead(Input):
 def note_lead(actor: Principal, data: NoteLead) -> Lead:
     """Add a node to the knowledge graph: a lead to follow, an observation, or a pattern across
     findings. Hypotheses, lessons, decisions and inherited trials are nodes already."""
-    facts = {name: value for name, value in data if name != "evidence" and value is not None}
+    facts = data.given(but=["evidence"])
     lead = Lead.objects.create(**facts)
     Citation.add(lead, data.evidence)
     return lead

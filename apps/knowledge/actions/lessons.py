@@ -45,7 +45,7 @@ def record_lesson(actor: Principal, data: RecordLesson) -> Lesson:
     """Write down what the company should not have to learn twice."""
     if any(each.kind not in SUBJECTS for each in data.applies_to):
         raise Invalid({"applies_to": "Name departments, desks, charters or teams."})
-    facts = {name: value for name, value in data if name != "applies_to" and value is not None}
+    facts = data.given(but=["applies_to"])
     lesson = Lesson.objects.create(**facts)
     Citation.add(lesson, data.applies_to, "applies to")
     return lesson

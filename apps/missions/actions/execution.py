@@ -41,9 +41,7 @@ def set_execution_policy(actor: Principal, data: SetExecutionPolicy) -> Executio
     """Limit what agents do while they hold one of this mission's tasks, or name it or its work."""
     if unstoppable := {*NEVER_STOPPED, "claim_task"}.intersection(data.checkpoints):
         raise Invalid({"checkpoints": f"{min(unstoppable)} cannot be held."})
-    policy = ExecutionPolicy.objects.create(
-        **{n: v for n, v in data if n != "assigned" and v is not None}
-    )
+    policy = ExecutionPolicy.objects.create(**data.given(but=["assigned"]))
     Citation.add(policy, data.assigned, ASSIGNED)
     return policy
 

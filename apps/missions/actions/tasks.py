@@ -55,11 +55,7 @@ def create_task(actor: Principal, data: CreateTask) -> Task:
         raise Invalid({"assignee": "Name an active agent or person."})
     if data.project and data.mission and data.project.mission_id != data.mission.pk:
         raise Invalid({"project": f"It belongs to another mission than {data.mission.ref}."})
-    facts = {
-        name: value
-        for name, value in data
-        if name not in ("blockers", "inputs") and value is not None
-    }
+    facts = data.given(but=("blockers", "inputs"))
     task = Task.objects.create(
         **{**facts, "mission": data.project.mission if data.project else data.mission}
     )

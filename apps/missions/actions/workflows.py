@@ -148,4 +148,4 @@ class ReportHarnessEvent(Input):
 @action("Report a harness event", needs="missions.HarnessEvent:add")
 def report_harness_event(actor: Principal, data: ReportHarnessEvent) -> HarnessEvent:
     """Note something that the program which runs you has done."""
-    return HarnessEvent.objects.create(**{name: value for name, value in data if value is not None})
+    return HarnessEvent.objects.create(**data.given())

@@ -57,7 +57,7 @@ def convene_meeting(actor: Principal, data: ConveneMeeting) -> Meeting:
     """Call a meeting that you chair. Each phase moves on when everyone has had their say, or
     when its time is up."""
     lists = {"participants", "observers", "evidence", "starts_at"}
-    facts = {name: value for name, value in data if name not in lists and value is not None}
+    facts = data.given(but=lists)
     meeting = Meeting.objects.create(chair=actor, phase_ends_at=data.starts_at, **facts)
     Citation.add(meeting, data.evidence)
     speakers = dict.fromkeys([actor, *data.participants], False)

@@ -49,9 +49,7 @@ class WritePolicy(Input):
 def write_policy(actor: Principal, data: WritePolicy) -> AgentPolicy:
     """Bind or guide agents. A board member's is in force at once; anyone else's waits for the board."""
     scope = "AGENT" if data.agent else "DOMAIN" if data.department else "GLOBAL"
-    policy = AgentPolicy.objects.create(
-        scope=scope, **{name: value for name, value in data if value is not None}
-    )
+    policy = AgentPolicy.objects.create(scope=scope, **data.given())
     return policy.update(status="ACTIVE") if activate_policy.within_reach_of(actor) else policy
 
 

@@ -46,7 +46,7 @@ class SignalDrift(Input):
 def signal_drift(actor: Principal, data: SignalDrift) -> DriftSignal:
     """Say that your guidance does not fit what you meet. A pattern of signals becomes a proposal."""
     defer("generalize", agent=actor.pk)
-    return DriftSignal.objects.create(**{name: value for name, value in data if value is not None})
+    return DriftSignal.objects.create(**data.given())
 
 
 def change_for(kind: str, target: Any, text: str) -> dict[str, Any]:

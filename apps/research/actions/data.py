@@ -184,7 +184,7 @@ class SettleUpload(ChooseUpload):
 def settle_upload(actor: Principal, data: SettleUpload) -> PriceUpload:
     """Say what became of uploaded files."""
     status = "IMPORTED" if data.dataset else "PREVIEWED" if data.preview else "UNREADABLE"
-    found = {name: value for name, value in data if name != "upload" and value is not None}
+    found = data.given(but=["upload"])
     return data.upload.update(status=status, **found)
 
 
@@ -208,6 +208,4 @@ class RecordObservation(Input):
 def record_observation(actor: Principal, data: RecordObservation) -> MarketObservation:
     """Note something that a source says of a market. To revise it, record the same subject, source
     and time again; what was known earlier stays."""
-    return MarketObservation.objects.create(
-        **{name: value for name, value in data if value is not None}
-    )
+    return MarketObservation.objects.create(**data.given())

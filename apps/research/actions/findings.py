@@ -103,7 +103,7 @@ def add_evidence(actor: Principal, data: AddEvidence) -> Evidence:
     """Put something for or against a finding on the rung that it has earned. It stays there."""
     if data.parents and data.kind != Evidence.Kind.INFERRED_CLAIM:
         raise Invalid({"parents": "Only an inferred claim has parents."})
-    facts = {name: value for name, value in data if name != "parents" and value is not None}
+    facts = data.given(but=["parents"])
     if data.item and data.passage and data.passage not in "".join(data.item.content("cite")[:3]):
         facts["passage"] = data.passage.replace("\r\n", "\n")  # A browser adds the returns.
     evidence = Evidence.objects.create(**facts)
