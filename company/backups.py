@@ -22,12 +22,10 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from apps.core.storage import new_file
 from company.cli import owner_url
 from company.errors import CannotStart
-from company.home import given_secret, keep_secret
+from company.home import KEYS, STORAGES, given_secret, keep_secret
 from company.postgres import binaries
 
 FORMAT = "mission-control-backup/1"
-KEYS = ("anchor-key", "generalizer-key", "payment-key")
-STORAGES = {"anchors": "anchors", "artifacts": "default"}
 DUMP, MANIFEST = "database.dump", "manifest.json"
 KEPT, DAY = 7, 24 * 3600
 
@@ -87,8 +85,8 @@ def make(path: Path) -> None:
     ):
         _add(tar, MANIFEST, io.BytesIO(json.dumps(manifest).encode()))
         _add_storage(tar, "anchors")
-        sessions = "--exclude-table-data=django_session"
-        _postgres("pg_dump", "--format=custom", sessions, f"--file={dump.name}")
+        of_this_home = [f"--exclude-table-data={t}" for t in ("django_session", "company_shared")]
+        _postgres("pg_dump", "--format=custom", *of_this_home, f"--file={dump.name}")
         _add(tar, DUMP, dump)
         _add_storage(tar, "artifacts")
 

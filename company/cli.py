@@ -31,6 +31,7 @@ HELP = """usage: mission-control COMMAND [--help]
   export_ledger   Write the ledger to a file
   backup          Write the company to one file
   restore         Restore a backup into an empty home
+  adopt           Make this host's keys and storage the company's
   database_url    Print a connection URL
   migrate         Bring the database up to date
   test            Run the test suite
@@ -42,6 +43,7 @@ With no database:
   work            Run a command whenever the agent's inbox has something
   new_key         Make a signing key"""
 BESIDE_AN_AGENT = {"mcp", "work", "new_key"}
+FROM_ANY_HOST = {"adopt", "database_url", "verify"}
 AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
 
 
@@ -96,6 +98,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     command_line = ["mission-control", name, *arguments]
     if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
+    is_shared = bool(os.environ.get("DATABASE_URL"))
     try:
         with _database():
             if name in AS_OWNER:
@@ -106,6 +109,10 @@ def _dispatch(name: str, arguments: list[str]) -> None:
                         "A restore into this home did not finish. Restore into a new one."
                     )
                 bring_schema_up_to_date()
+                if is_shared and name not in FROM_ANY_HOST:
+                    from company import hosts
+
+                    hosts.check()
             execute_from_command_line(command_line)
     except (db.OperationalError, psycopg.OperationalError) as error:
         raise CannotStart(f"The database (DATABASE_URL) cannot be used: {error}") from error

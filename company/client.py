@@ -186,15 +186,16 @@ class Client:
         return self._send("POST", path, headers=headers, **request).json()
 
     def _send(self, method: str, path: str, **request: Any) -> httpx2.Response:
-        pauses = iter(RETRY_PAUSES)
-        while True:
+        for pause in (*RETRY_PAUSES, None):
             try:
                 response = self._http.request(method, path, **request)
-                break
+                is_passing = response.status_code == 503 and "Retry-After" in response.headers
+                if not is_passing or pause is None:
+                    break
             except httpx2.TransportError as error:
-                if (pause := next(pauses, None)) is None:
+                if pause is None:
                     raise Unreachable(f"{self.url} does not answer ({error}).") from error
-                time.sleep(pause)
+            time.sleep(pause or 0)
         if not response.is_success:
             is_problem = response.headers.get("Content-Type") == "application/problem+json"
             raise Problem(response.status_code, response.json() if is_problem else {})

@@ -8,6 +8,10 @@ from pathlib import Path
 
 from company.errors import CannotStart
 
+# What a company has outside its database. Each folder is given with its name in Django's STORAGES.
+KEYS = ("anchor-key", "generalizer-key", "payment-key")
+STORAGES = {"anchors": "anchors", "artifacts": "default"}
+
 
 def default_home(name: str = "mission-control") -> Path:
     if os.geteuid() == 0:
@@ -30,11 +34,14 @@ def make_home(path: Path) -> None:
         ) from error
 
 
+def variable_of(name: str) -> str:
+    return f"MISSION_CONTROL_{name.upper().replace('-', '_')}"
+
+
 def given_secret(folder: Path, name: str) -> str | None:
     """Hosts that share a company are given its keys in the environment."""
-    variable = f"MISSION_CONTROL_{name.upper().replace('-', '_')}"
     path = folder / name
-    return os.environ.get(variable) or (path.read_text() if path.exists() else None)
+    return os.environ.get(variable_of(name)) or (path.read_text() if path.exists() else None)
 
 
 def secret(folder: Path, name: str) -> str:

@@ -1,4 +1,4 @@
-"""The API's short-term memory. These rows are not part of the record."""
+"""What the company's processes remember for each other. These rows are not part of the record."""
 
 from django.db import models
 from django.db.models.functions import Now
@@ -18,3 +18,10 @@ class Reply(models.Model):
     request_digest = models.TextField()
     sealed = models.BinaryField(null=True)
     created_at = models.DateTimeField(db_default=Now())
+
+
+class Shared(models.Model):
+    """The digest of a key, or of a storage's marker, that every host must have in common."""
+
+    name = models.TextField(primary_key=True)
+    digest = models.TextField()

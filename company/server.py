@@ -1,14 +1,11 @@
-"""Run the web server and a worker side by side, and stop them together."""
+"""Run the web server and a worker side by side, and keep them running."""
 
 import http.client
+import math
 import os
-import signal
 import socket
-import subprocess
-import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -17,10 +14,11 @@ from django.db import connection
 from apps.audit import anchors
 from apps.core.database import safeguards
 from company import backups
+from company.children import Child, until_interrupted
 from company.errors import CannotStart
 
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
-GRACE_SECONDS, BACKUP_CHECK_SECONDS = 15, 600
+BACKUP_CHECK_SECONDS = 600
 
 
 def check_safeguards() -> None:
@@ -54,50 +52,39 @@ def claim_address(host: str, port: int, public_url: str | None = None) -> None:
 
 
 def serve(host: str, port: int, announce: Callable[[], None], workers: int = 1) -> None:
-    children: dict[str, subprocess.Popen] = {}
-    backup: subprocess.Popen | None = None
-    try:
-        children["web server"] = _spawn("company.web", host, port, workers, settings.WEB_THREADS)
+    web = Child("web server", "company.web", host, port, workers, settings.WEB_THREADS)
+    worker, backup = _worker(), Child("backup", "company", "backup", as_owner=True)
+    with until_interrupted(web, worker, backup):
+        web.start()
         while not _answers(EVERY_ADDRESS.get(host, host), port):
-            _watch(children, 0.03)
-        children["worker"] = _spawn("company", "worker", "--supervised")
+            if not web.is_running:
+                raise CannotStart("The web server did not start.")
+            time.sleep(0.03)
+        worker.start()
         announce()
         connection.close()
         while True:
-            for _ in range(BACKUP_CHECK_SECONDS * 2):
-                _watch(children, 0.5)
-            if backups.is_due() and (backup is None or backup.poll() is not None):
-                backup = _spawn("company", "backup", as_owner=True)
-    except KeyboardInterrupt:
-        pass
-    finally:
-        running = [*children.values(), *([backup] if backup and backup.poll() is None else [])]
-        for child in running:
-            child.terminate()
-        for child in running:
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(GRACE_SECONDS)
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
+            _keep_running(web, worker, seconds=BACKUP_CHECK_SECONDS)
+            if backups.is_due() and not backup.is_running:
+                backup.start()
     anchors.make()
 
 
-def _spawn(module: str, *arguments: object, as_owner: bool = False) -> subprocess.Popen:
-    environment = {k: v for k, v in os.environ.items() if as_owner or k != "DATABASE_OWNER_URL"}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *map(str, arguments)],
-        env=environment,
-        stdin=subprocess.PIPE,
-        start_new_session=True,
-    )
+def work() -> None:
+    with until_interrupted(worker := _worker()):
+        _keep_running(worker, seconds=math.inf)
 
 
-def _watch(children: dict[str, subprocess.Popen], seconds: float) -> None:
-    time.sleep(seconds)
-    for name, child in children.items():
-        if child.poll() is not None:
-            raise CannotStart(f"The {name} stopped (exit {child.returncode}).")
+def _worker() -> Child:
+    return Child("worker", "company", "worker", "--supervised")
+
+
+def _keep_running(*children: Child, seconds: float) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        for child in children:
+            child.keep_running()
+        time.sleep(0.25)
 
 
 def _answers(host: str, port: int) -> bool:

@@ -12,7 +12,7 @@ from csp.constants import NONE, SELF
 from psycopg.conninfo import conninfo_to_dict
 
 from company.errors import CannotStart
-from company.home import home, secret
+from company.home import home, secret, variable_of
 
 HOME = home()
 CHECKOUT = Path(__file__).resolve().parent.parent
@@ -55,7 +55,9 @@ INSTALLED_APPS = [
     "apps.audit",
 ]
 MIDDLEWARE = [
+    "company.logs.log_requests",
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "company.api.problems.only_problems",
@@ -119,13 +121,19 @@ AXES_LOCKOUT_TEMPLATE = "core/locked_out.html"
 AXES_USERNAME_CALLABLE = "apps.core.pages.sign_in.attempted_name"
 # By name, not address: behind a proxy everyone shares one address.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+# The other two ask for HSTS on subdomains and in browsers' lists, which the domain's owner decides.
+SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
 
 # Browsers share cookies across ports, and the demo may run beside a real company.
 _company = hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"session-{_company}", f"csrf-{_company}"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 CSRF_COOKIE_HTTPONLY = True
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST, SECURE_HSTS_SECONDS = urlsplit(PUBLIC_URL).netloc, 180 * 24 * 3600
+    # Probes, and agents on the server's own network, do not pass the proxy.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^api/"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
@@ -179,12 +187,19 @@ if (CHECKOUT / "static").is_dir():  # A wheel carries it inside the company app.
 WHITENOISE_USE_FINDERS = True
 
 
-def _folder(name: str) -> Path:
-    return Path(os.environ.get(f"MISSION_CONTROL_{name.upper()}") or HOME / name).expanduser()
+def _place(name: str) -> str:
+    return os.environ.get(variable_of(name)) or str(HOME / name)
 
 
 def _storage(name: str) -> dict[str, Any]:
-    return {"BACKEND": "apps.core.storage.DurableStorage", "OPTIONS": {"location": _folder(name)}}
+    if not (place := _place(name)).startswith("s3://"):
+        folder = Path(place).expanduser()
+        return {"BACKEND": "apps.core.storage.DurableStorage", "OPTIONS": {"location": folder}}
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise CannotStart(f"To keep files in {place}, install Mission Control with its s3 extra.")
+    bucket, _, prefix = place.removeprefix("s3://").partition("/")
+    options = {"bucket_name": bucket, "location": prefix.strip("/")}
+    return {"BACKEND": "apps.core.buckets.BucketStorage", "OPTIONS": options}
 
 
 STORAGES = {
@@ -192,7 +207,9 @@ STORAGES = {
     "anchors": _storage("anchors"),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-BACKUPS = _folder("backups")
+if "://" in _place("backups"):
+    raise CannotStart("MISSION_CONTROL_BACKUPS is a folder.")
+BACKUPS = Path(_place("backups")).expanduser()
 
 # Apprise URLs. Each word of the first is USERNAME=URL.
 NOTIFY: dict[str, list[str]] = {}
@@ -203,12 +220,36 @@ for _word in os.environ.get("MISSION_CONTROL_NOTIFY", "").split():
     NOTIFY.setdefault(_name.lower(), []).append(_url)
 SEND_ANCHORS = os.environ.get("MISSION_CONTROL_SEND_ANCHORS", "").split()
 
+LOG_FORMAT = os.environ.get("MISSION_CONTROL_LOG") or "plain"
+if LOG_FORMAT not in ("plain", "json"):
+    raise CannotStart("MISSION_CONTROL_LOG is plain or json.")
+_detail = {"level": "INFO" if LOG_FORMAT == "json" else "WARNING"}
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"},
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": ["levelname", "name", "message"],
+            "rename_fields": {"levelname": "level", "name": "logger"},
+            "timestamp": "time",
+        },
+    },
+    "filters": {"secrets": {"()": "company.logs.WithoutSecrets"}},
+    "handlers": {
+        "console": {
+            "class": "logging.StreamHandler",
+            "formatter": LOG_FORMAT,
+            "filters": ["secrets"],
+        }
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    # A 4xx line would print its path, and the path of a sign-in link is a secret.
-    "loggers": {"django.request": {"level": "ERROR"}, "django.security.csrf": {"level": "ERROR"}},
+    "loggers": {
+        "company": _detail,
+        "procrastinate.worker": _detail,
+        # A client's mistake is no warning for an operator.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+    },
 }

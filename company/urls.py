@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from company import overview
 
+handler500 = "company.outages.server_error"
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("healthz", overview.healthz),

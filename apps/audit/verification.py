@@ -16,7 +16,7 @@ from apps.audit.proof import statements
 from apps.audit.proof.statements import Statement
 from apps.audit.proof.witness import Witness
 from apps.core import chain
-from apps.core.database import safeguards
+from apps.core.database import definitions, safeguards
 from apps.core.database.triggers import payload_sql
 from apps.core.models import Artifact, Event, Record
 from apps.core.models.base import ledgered_models
@@ -56,6 +56,9 @@ def last() -> Result | None:
 
 
 def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
+    if gone := list(definitions.missing()):
+        yield from gone
+        return
     # Anchors are read first, so that none is newer than the events.
     own = yield from _own_anchors()
     witness = Witness([*own, *outside])

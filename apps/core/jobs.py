@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from django.core.management import call_command
-from procrastinate import RetryStrategy
+from procrastinate import JobContext, RetryStrategy
 from procrastinate.contrib.django import app
 from procrastinate.contrib.django.django_connector import DjangoConnector
+from procrastinate.jobs import Status
 
 KEEP_FINISHED_HOURS = 24 * 7
 # For a database or disk that is away. A job finds what is left to do, so repeating one is safe.
@@ -49,11 +50,19 @@ def work(*, wait: bool = True) -> None:
 
 
 @app.periodic(cron="* * * * *")
-@app.task(queueing_lock="retry_stalled")
-async def retry_stalled(timestamp: int) -> None:
+@app.task(queueing_lock="retry_stalled", pass_context=True)
+async def retry_stalled(context: JobContext, timestamp: int = 0) -> None:
     """Jobs can be repeated safely, so one whose worker died goes back in the queue."""
-    for job in await app.job_manager.get_stalled_jobs():
-        await app.job_manager.retry_job(job)
+    jobs, this = app.job_manager, context.job
+    # A worker runs one job at a time. Any other of its own ended while the database was away.
+    own = await jobs.list_jobs_async(status="doing", worker_id=this.worker_id)
+    for job in {job.id: job for job in [*await jobs.get_stalled_jobs(), *own]}.values():
+        if job.id == this.id:
+            continue
+        if job.queueing_lock:  # The clock has queued its successor, and a second may not wait.
+            await jobs.finish_job(job, Status.ABORTED, delete_job=False)
+        else:
+            await jobs.retry_job(job)
 
 
 @app.periodic(cron="17 3 * * *")

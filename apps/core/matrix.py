@@ -443,8 +443,7 @@ OPERATIONAL = (
     "research.Progress",
     "audit.Trace",
     "audit.Told",
-    "company.Nonce",
-    "company.Reply",
+    "company.",
 )
 KEPT_BY_DATABASE = (
     "core.Record",

@@ -28,6 +28,13 @@ class Migration(migrations.Migration):
                     ],
                 ),
                 migrations.CreateModel(
+                    name="Shared",
+                    fields=[
+                        ("name", models.TextField(primary_key=True, serialize=False)),
+                        ("digest", models.TextField()),
+                    ],
+                ),
+                migrations.CreateModel(
                     name="Reply",
                     fields=[
                         (

@@ -8,11 +8,13 @@ and `server` is inherited by PostgreSQL itself. So no pid file has to be believe
 import fcntl
 import hashlib
 import locale
+import logging
 import os
 import pwd
 import shutil
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,7 +34,7 @@ DATABASE = "mission_control"
 OWNER, APPLICATION = "mission_control_owner", "mission_control_app"
 SOCKET_NAME = ".s.PGSQL.5432"
 LONGEST_SOCKET_PATH = 103
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS, WATCH_SECONDS = 120, 0.5
 
 
 class Cluster:
@@ -56,13 +58,36 @@ class Cluster:
                 with self._control():
                     fcntl.flock(users, fcntl.LOCK_SH)
                     self._start()
-                yield self
+                with self._restarted_after_a_crash():
+                    yield self
             finally:
                 with self._control():
                     fcntl.flock(users, fcntl.LOCK_UN)
                     if _try_lock(users):
                         self._stop()
                         fcntl.flock(users, fcntl.LOCK_UN)
+
+    @contextmanager
+    def _restarted_after_a_crash(self) -> Iterator[None]:
+        leaving = threading.Event()
+
+        def watch() -> None:
+            while not leaving.wait(WATCH_SECONDS):
+                try:
+                    with self._control():
+                        if not self._is_up():
+                            self._start()
+                except (CannotStart, OSError, psycopg.Error) as error:
+                    logging.getLogger(__name__).error("%s", error)
+                    leaving.wait(10 * WATCH_SECONDS)
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            leaving.set()
+            watcher.join()
 
     @cached_property
     def socket_folder(self) -> Path:
@@ -120,6 +145,8 @@ class Cluster:
             return not _try_lock(server)
 
     def _start(self) -> None:
+        if self._server and self._server.poll() is not None:
+            self._server = None
         deadline = time.monotonic() + PATIENCE_SECONDS
         while time.monotonic() < deadline:
             if self._server and self._server.poll() is not None:

@@ -2,6 +2,7 @@ import psycopg
 import pytest
 
 from apps.audit import anchors
+from apps.core.actions.artifacts import store_artifact
 from apps.core.actions.restores import review_restoration
 from apps.core.jobs import work
 from apps.core.models import Restoration
@@ -41,6 +42,24 @@ def test_a_backup_restores_whole_into_an_empty_home(db, command, scratch):
             assert sql.one("SELECT chain_hash FROM core_event WHERE seq = %s", seq) == head
             with pytest.raises(psycopg.IntegrityError), sql.as_("quant"):
                 sql("UPDATE research_result SET value = 9")
+
+
+def test_a_backup_made_beside_writers_verifies(db, command, scratch):
+    backup, n = command.start("backup", scratch / "company.tar"), 0
+    while backup.poll() is None:
+        store_artifact(who("quant"), file={"name": "n.txt", "content": b"%d" % (n := n + 1)})
+        anchors.make()
+    assert "Wrote" in backup.communicate()[0]
+    restored = Commands(MISSION_CONTROL_HOME=scratch / "home").run(
+        "restore", scratch / "company.tar"
+    )
+    assert "The record is consistent" in restored
+
+
+def test_an_upgrade_makes_a_backup_first(command, owner, scratch):
+    owner("DELETE FROM django_migrations WHERE app = 'sessions'; DROP TABLE django_session")
+    assert "Backed up to" in command.with_(MISSION_CONTROL_BACKUPS=scratch).run("migrate")
+    assert len(list(scratch.glob("upgrade-*.tar"))) == 1
 
 
 def test_credentials_and_experiments_are_held_until_reviewed(api, sql, client):

@@ -1,15 +1,19 @@
 """The database's owner tampers, and an outsider with an anchor finds out."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
 
 from apps.audit import anchors, verification
 from apps.audit.proof import command, statements
 from apps.core import chain, keys
-from apps.core.models import Event
+from apps.core.database.operations import RewriteRows
+from apps.core.models import Event, Record
 from apps.research.models import Finding
-from tests.support.cast import draft, finding, judged, objection, refused
+from tests.support import databases
+from tests.support.cast import draft, finding, judged, objection, refused, registered
 from tests.support.sql import together
 
 pytestmark = pytest.mark.usefixtures("db")
@@ -62,6 +66,52 @@ def test_each_forgery_of_research_is_named(forger):
         "The function mc_is_own_key was altered",
     ):
         assert named in said
+
+
+def test_a_safeguard_that_was_weakened_under_its_own_name_is_named(owner):
+    stamp = (
+        "SELECT tgname FROM pg_trigger WHERE tgrelid = 'org_desk'::regclass AND tgname ~ 'stamp'"
+    )
+    name = owner.one(stamp)
+    owner(f"""
+        CREATE OR REPLACE TRIGGER {name} BEFORE INSERT OR UPDATE ON org_desk
+            FOR EACH ROW WHEN (false) EXECUTE FUNCTION {name}();
+        CREATE TRIGGER extra BEFORE UPDATE ON org_desk FOR EACH ROW EXECUTE FUNCTION {name}();
+        ALTER TABLE research_run DROP CONSTRAINT run_shows_its_work,
+            ADD CONSTRAINT run_shows_its_work CHECK (status <> ''), ALTER seconds DROP NOT NULL;
+        DROP INDEX answered_once;
+        CREATE UNIQUE INDEX answered_once ON research_run (registration_id, computed_by) WHERE false;
+        ALTER TABLE core_principal DROP CONSTRAINT core_principal_username_key;
+        ALTER TABLE research_progress DISABLE TRIGGER ALL""")
+    assert sorted(faults().splitlines()) == [
+        "The constraint answered_once on research_run was altered.",
+        "The constraint run_shows_its_work on research_run was altered.",
+        "The foreign key research_progress.experiment_id is missing or disabled.",
+        "The trigger 1_stamp on org_desk was altered.",
+        "The trigger extra on org_desk is not one of Mission Control's.",
+        "core_principal.username is no longer unique.",
+        "research_run.seconds can now be empty.",
+    ]
+
+
+def test_a_dropped_table_or_column_is_named(owner):
+    owner("DROP TABLE research_objection CASCADE; ALTER TABLE research_run DROP note CASCADE")
+    assert sorted(faults().splitlines()) == [
+        "The column research_run.note is missing.",
+        "The table research_objection is missing.",
+    ]
+
+
+def test_a_migration_that_changes_values_writes_events(db):
+    hypothesis = registered().hypothesis
+    rewrite = RewriteRows("hypothesis", "claim = upper(claim)", where="claim = 'Prices trend'")
+    with databases.as_owner(db) as connection, connection.schema_editor() as editor:
+        editor.execute("ALTER TABLE research_hypothesis ADD COLUMN later integer DEFAULT 1")
+        rewrite.database_forwards("research", editor, None, SimpleNamespace(apps=apps))
+    assert Record.objects.get(pk=hypothesis.pk).title == "PRICES TREND"
+    last = Event.objects.latest("seq")
+    assert (last.action, last.actor.username) == ("migrate", "runtime")
+    assert faults() == ""
 
 
 def test_a_cut_tail_shows_against_an_anchor(forger):

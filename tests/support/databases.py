@@ -1,6 +1,6 @@
 import fcntl
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import psycopg
 from django.conf import settings
@@ -51,6 +51,16 @@ def clone(template):
             yield name
     finally:
         administer(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+@contextmanager
+def as_owner(name):
+    """A Django connection of the owner's."""
+    login = conninfo_to_dict(cluster.url(OWNER, name))
+    owners = connection.copy()
+    owners.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
+    with closing(owners):
+        yield owners
 
 
 def _template(name):

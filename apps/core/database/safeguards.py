@@ -5,22 +5,21 @@ from collections.abc import Iterator
 from typing import Any
 
 import pgtrigger
-from django.apps import apps
 from django.contrib.auth.models import Group
 from django.db import connection
 
-from apps.core.database import privileges
+from apps.core.database import definitions, privileges
 from apps.core.database.schema import NEVER_IGNORE, function_files
 from apps.core.roster import group_permissions
 
 
 def faults() -> list[str]:
-    return [
+    return [*definitions.missing()] or [
         *_role_faults(),
         *_privilege_faults(),
         *_trigger_faults(),
         *_function_faults(),
-        *_constraint_faults(),
+        *definitions.faults(),
         *_matrix_faults(),
     ]
 
@@ -61,19 +60,38 @@ def _trigger_faults() -> Iterator[str]:
     ignore = _rows("SELECT prosrc FROM pg_proc WHERE proname = '_pgtrigger_should_ignore'")
     if ignore != [(NEVER_IGNORE,)]:
         yield "Triggers can be switched off with pgtrigger.ignore."
-    installed = dict(
-        _rows("""
-            SELECT tgname, prosrc FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
-            WHERE NOT tgisinternal AND tgenabled = 'O'
+    installed = {
+        name: rest
+        for name, *rest in _rows("""
+            SELECT tgname, tgrelid::regclass::text, prosrc, tgtype, tginitdeferred,
+                tgqual IS NULL AND tgattr = '' AND proconfig[1] ^@ 'search_path=pg_catalog, public'
+            FROM pg_trigger JOIN pg_proc ON pg_proc.oid = tgfoid
+            WHERE NOT tgisinternal AND tgenabled = 'O' AND NOT tgname ^@ 'procrastinate_'
         """)
-    )
+    }
     for model, trigger in pgtrigger.registered():
-        source = installed.get(trigger.get_pgid(model))
         where = f"The trigger {trigger.name} on {model._meta.db_table}"
-        if source is None:
+        if (found := installed.pop(trigger.get_pgid(model), None)) is None:
             yield f"{where} is missing or disabled."
-        elif f"$${source}$$" not in trigger.compile(model).install_sql:
+            continue
+        table, source, *firing = found
+        is_deferred = trigger.timing == pgtrigger.Deferred
+        if f"$${source}$$" not in trigger.compile(model).install_sql or [table, *firing] != [
+            model._meta.db_table,
+            _type_bits(trigger),
+            is_deferred,
+            True,
+        ]:
             yield f"{where} was altered."
+    for name, (table, *_) in sorted(installed.items()):
+        yield f"The trigger {name} on {table} is not one of Mission Control's."
+
+
+def _type_bits(trigger: pgtrigger.Trigger) -> int:
+    """As pg_trigger.tgtype has them."""
+    bits = {"ROW": 1, "BEFORE": 2, "INSERT": 4, "DELETE": 8, "UPDATE": 16, "TRUNCATE": 32}
+    words = f"{trigger.level} {trigger.when} {trigger.operation}".split()
+    return sum(bits.get(word, 0) for word in words)
 
 
 def _function_faults() -> Iterator[str]:
@@ -84,21 +102,6 @@ def _function_faults() -> Iterator[str]:
             yield f"The function {name} was altered."
     for name in sorted(set(re.findall(r"FUNCTION (mc_\w+)\(", written)) - dict(installed).keys()):
         yield f"The function {name} is missing."
-
-
-def _constraint_faults() -> Iterator[str]:
-    installed = _rows("""
-        SELECT conrelid::regclass::text, conname FROM pg_constraint WHERE convalidated
-        UNION SELECT indrelid::regclass::text, indexrelid::regclass::text FROM pg_index
-            WHERE indisunique AND indisvalid""")
-    declared = {
-        (model._meta.db_table, constraint.name)
-        for model in apps.get_models()
-        if model._meta.managed
-        for constraint in model._meta.constraints
-    }
-    for table, name in sorted(declared - set(installed)):
-        yield f"The constraint {name} on {table} is missing or not validated."
 
 
 def _matrix_faults() -> Iterator[str]:

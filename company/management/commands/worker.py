@@ -6,8 +6,8 @@ from django.db import connection
 
 from apps.core.jobs import work
 from apps.core.management.base import Command as BaseCommand
+from company import server
 from company.lifeline import stop_with_parent
-from company.server import check_safeguards
 
 
 class Command(BaseCommand):
@@ -19,6 +19,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, supervised: bool, **options: Any) -> None:
         if supervised:
             stop_with_parent()
-        check_safeguards()
+        server.check_safeguards()
         connection.close()
-        work()
+        (work if supervised else server.work)()
