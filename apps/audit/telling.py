@@ -15,7 +15,7 @@ MOST_LISTED = 20
 def _send(urls: list[str], title: str, body: str) -> bool:
     import apprise
 
-    sent = bool(apprise.Apprise(urls).notify(title=title, body=body))
+    sent = bool(apprise.Apprise(urls).notify(title=title, body=body, body_format="text"))
     if not sent:
         logging.getLogger(__name__).warning("“%s” could not be sent.", title)
     return sent

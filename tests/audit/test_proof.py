@@ -1,6 +1,8 @@
 """The database's owner tampers, and an outsider with an anchor finds out."""
 
 import json
+from email.message import EmailMessage
+from email.policy import SMTP
 from types import SimpleNamespace
 
 import pytest
@@ -112,6 +114,13 @@ def test_a_migration_that_changes_values_writes_events(db):
     last = Event.objects.latest("seq")
     assert (last.action, last.actor.username) == ("migrate", "runtime")
     assert faults() == ""
+
+
+def test_a_saved_email_is_an_anchor_file(tmp_path):
+    anchor, message = anchors.make(), EmailMessage()
+    message.set_content(f"Keep this.\n\n{anchor.text}", cte="quoted-printable")
+    (tmp_path / "saved.eml").write_bytes(message.as_bytes(policy=SMTP))
+    assert statements.anchors_in(tmp_path / "saved.eml") == [anchor]
 
 
 def test_a_cut_tail_shows_against_an_anchor(forger):

@@ -1,6 +1,7 @@
 """What the anchor key signs: a compact JWS that carries its own public key."""
 
 import json
+import quopri
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -48,7 +49,8 @@ def read(text: str, type: str) -> Statement:
 
 def anchors_in(path: Path) -> list[Statement]:
     """Also from a saved message: words without the shape of a JWS are passed over."""
-    words = path.read_text("utf-8-sig", errors="replace").split()
+    # E-mail wraps long lines as quoted-printable.
+    words = quopri.decodestring(path.read_bytes()).decode("utf-8-sig", errors="replace").split()
     try:
         found = [read(word, ANCHOR) for word in words if word.startswith("eyJ")]
     except Unreadable as error:
