@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "apps.core.middleware.RequestHygieneMiddleware",
     "apps.core.middleware.SignInRequiredMiddleware",
+    "company.pages.pulse.note_ledger_head",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "company.urls"
@@ -127,7 +128,6 @@ SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
 # Browsers share cookies across ports, and the demo may run beside a real company.
 _company = hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = f"session-{_company}", f"csrf-{_company}"
-CSRF_COOKIE_HTTPONLY = True
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -168,7 +168,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "company.navigation.frame",
+                "company.pages.navigation.frame",
             ],
             "builtins": [
                 "apps.core.templatetags.records",

@@ -1,11 +1,8 @@
 from django.urls import include, path
 
-from company import overview
-
 handler500 = "company.outages.server_error"
 urlpatterns = [
-    path("", overview.overview, name="overview"),
-    path("healthz", overview.healthz),
+    path("", include("company.pages")),
     path("api/v1/", include("company.api.urls")),
     path("", include("apps.core.urls")),
     path("", include("apps.org.pages")),

@@ -92,3 +92,11 @@ BEGIN
         actor, e.credential, e.action, subject, kind, e.payload_hash));
     INSERT INTO core_event VALUES (e.*);
 END $$ LANGUAGE plpgsql;
+
+-- Where the row in an event's payload stands in its lifecycle, if it has one.
+CREATE OR REPLACE FUNCTION mc_status(payload text) RETURNS text AS $$
+DECLARE
+    r jsonb := payload::jsonb;
+BEGIN
+    RETURN coalesce(r->>'state', r->>'status', r->>'outcome', r->>'lifecycle', r->>'decision', '');
+END $$ LANGUAGE plpgsql IMMUTABLE;

@@ -1,13 +1,11 @@
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
+from csp.constants import UNSAFE_INLINE
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_vary_headers
-from django_htmx.http import HttpResponseClientRedirect
 
 # Room for the other fields of a form that carries a file of the largest size.
 FORM_OVERHEAD_BYTES = 2**20
@@ -31,14 +29,17 @@ class RequestHygieneMiddleware:
         response = self.get_response(request)
         response.headers.setdefault("Cache-Control", "private, no-cache")
         patch_vary_headers(response, ["HX-Request"])
+        # plotly.js injects styles, so only a page that draws may have inline ones.
+        if not response.streaming and b"<figure data-chart" in response.content:
+            response._csp_update = {"style-src": [UNSAFE_INLINE]}  # type: ignore[attr-defined]
         return response
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
-    """Sends the whole window to the sign-in page, not only htmx's fragment."""
-
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
-        if not request.htmx:
-            return super().handle_no_permission(request, view_func)
-        page = urlsplit(request.htmx.current_url or "/")._replace(scheme="", netloc="")
-        return HttpResponseClientRedirect(redirect_to_login(page.geturl()).url)
+        return signed_out() if request.htmx else super().handle_no_permission(request, view_func)
+
+
+def signed_out() -> HttpResponse:
+    """No redirect, which would take away what was typed. The page offers to sign in beside it."""
+    return HttpResponse("Your sign-in has expired.", "text/plain", status=401)

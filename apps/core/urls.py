@@ -9,6 +9,7 @@ urlpatterns = [
     path("link/<token>/", sign_in.link, name="link"),
     path("welcome/<token>/", sign_in.welcome, name="welcome"),
     path("r/<ref>/", records.record_page),
+    path("r/<ref>/preview/", records.preview),
     path("r/<ref>/download/", records.download, name="download"),
     path("do/<name>/", actions.action_page),
     path("list/", lists.catalogue, name="catalogue"),

@@ -39,7 +39,7 @@ def node_kind(
     PRIOR_ART.extend([model] * prior_art)
     derived(model, shown=False)(node)
     derived(model, shown=False)(independent_support)
-    panel(model, "knowledge/neighbourhood.html")(neighbourhood)
+    panel(model, "knowledge/neighbourhood.html", last=True)(neighbourhood)
 
 
 def node(entity: Entity) -> dict[str, Any]:

@@ -1,5 +1,3 @@
-from collections import defaultdict
-from decimal import Decimal
 from typing import Any
 
 from django.db.models import Count, Q
@@ -8,6 +6,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from apps.core.models import Entity
+from apps.core.reads.cells import brief
 from apps.core.reads.listings import LISTINGS, listing, with_links
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import Table
@@ -25,7 +24,7 @@ from apps.missions.models import (
     Workflow,
 )
 from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
-from apps.missions.spend import spend_of
+from apps.missions.spend import Gauge, monthly, spend_of
 from apps.org.models import Agent, Meeting
 from apps.org.models.shared import Budgeted
 from apps.org.pages.board import ballot
@@ -150,6 +149,42 @@ def spend(request: Any, scope: Budgeted) -> dict[str, Any] | None:
     }
 
 
+def _against_budget(spends: dict[Mission, Gauge]) -> dict[str, Any]:
+    refs, gauges = [each.ref for each in spends], spends.values()
+    row = {
+        "y": refs,
+        "customdata": refs,
+        "meta": "refs",
+        "hovertext": [brief(each.objective) for each in spends],
+        "hovertemplate": "%{hovertext}<br>%{data.name}: %{x:$,.2f}<extra></extra>",
+    }
+    parts = {
+        "Reported": ([g.reported for g in gauges], {"color": "var(--accent)"}),
+        "Assumed": ([g.charged - g.reported for g in gauges], {"color": "var(--warn)"}),
+        "Reserved": ([g.reserved for g in gauges], {"color": "var(--accent)", "opacity": 0.3}),
+    }
+    bar = {**row, "type": "bar", "orientation": "h", "width": 0.45}
+    limit = {"symbol": "line-ns", "size": 22, "line": {"width": 2, "color": "var(--ink)"}}
+    budgets = [None if g.budget is None else float(g.budget) for g in gauges]
+    return {
+        "data": [
+            *(
+                {**bar, "name": name, "x": [*map(float, x)], "marker": look}
+                for name, (x, look) in parts.items()
+            ),
+            {**row, "name": "Budget", "x": budgets, "mode": "markers", "marker": limit},
+        ],
+        "layout": {
+            "barmode": "stack",
+            "hovermode": "closest",
+            "height": 110 + 36 * len(refs),
+            "legend": {"traceorder": "normal"},
+            "xaxis": {"title": {"text": "US dollars"}, "rangemode": "tozero"},
+            "yaxis": {"autorange": "reversed", "showgrid": False, "ticksuffix": "  "},
+        },
+    }
+
+
 def missions(request: Any) -> HttpResponse:
     visible = Mission.visible_to(request.user).select_related("owner").order_by("-id")
     counted = visible.annotate(
@@ -157,12 +192,11 @@ def missions(request: Any) -> HttpResponse:
     )
     tasks = Task.visible_to(request.user).order_by("-id")
     paid = PaymentProfile.visible_to(request.user).filter(status="ACTIVE").order_by("id")
-    monthly: dict[str, Decimal] = defaultdict(Decimal)
-    for each in paid:
-        monthly[each.currency] += each.monthly
+    spends = {each: spend_of(each).money for each in visible.exclude(status="PROPOSED")[:SHOWN]}
     context = {
         "recurring": LISTINGS[PaymentProfile].table(paid, TASKS_SHOWN),
-        "monthly": sorted(monthly.items()),
+        "monthly": monthly(request.user),
+        "chart": spends and _against_budget(spends),
         "live": [(each, spend_of(each)) for each in counted.exclude(status__in=ENDED)[:SHOWN]],
         "ended": LISTINGS[Mission].table(visible.filter(status__in=ENDED), SHOWN),
         "trouble": LISTINGS[Task].table(tasks.filter(status__in=("FAILED", "REFUSED_BUDGET")), 5),

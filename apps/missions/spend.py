@@ -1,12 +1,17 @@
 """What has been spent against a budget. The database's `mc_spend` does the adding."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db import connection
+from django.db.models import Count, Q, QuerySet, Sum
 
+from apps.core.models import Principal
 from apps.core.reads.cells import dollars
+from apps.missions.models import Claim, PaymentProfile
+from apps.org.models import Turn
 from apps.org.models.shared import Budgeted
 
 
@@ -76,3 +81,38 @@ def spend_of(scope: Budgeted) -> Spend:
         row = cursor.fetchone()
     money = Gauge("money", scope.budget_money, *row[:4])
     return Spend(money, Gauge("tokens", scope.budget_tokens, *row[4:]))
+
+
+class Cost(NamedTuple):
+    money: Decimal | None
+    tokens: int | None
+    unreported: int
+
+
+def of_the_company() -> dict[str, Cost]:
+    """What agents have reported, for their tasks and for their turns in meetings."""
+    ended = Claim.objects.exclude(outcome="")
+    spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | Q(money__isnull=False))
+    parts = {"tasks": _cost(ended), "meetings": _cost(spoken)}
+    money, tokens, unreported = (
+        [each for each in column if each is not None]
+        for column in zip(*parts.values(), strict=True)
+    )
+    whole = Cost(
+        Decimal(sum(money)) if money else None, sum(tokens) if tokens else None, sum(unreported)
+    )
+    return {**parts, "whole": whole}
+
+
+def _cost(rows: QuerySet) -> Cost:
+    unreported = Count("id", filter=Q(money=None))
+    sums = rows.aggregate(Sum("money"), Sum("tokens"), unreported=unreported)
+    return Cost(sums["money__sum"], sums["tokens__sum"], sums["unreported"])
+
+
+def monthly(reader: Principal) -> list[tuple[str, Decimal]]:
+    """Recurring costs, by currency."""
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for each in PaymentProfile.visible_to(reader).filter(status="ACTIVE"):
+        totals[each.currency] += each.monthly
+    return sorted(totals.items())

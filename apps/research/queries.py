@@ -85,7 +85,16 @@ def verdicts_reached(window: Window) -> float:
 
 @scored_forecasts
 def forecasts_of_hypotheses(window: Window) -> list[tuple[float, bool]]:
-    judged = window.of(Forecast.objects, at="hypothesis__verdict__created_at")
+    return _scored(window.of(Forecast.objects, at="hypothesis__verdict__created_at"))
+
+
+def latest_forecasts(most: int = 1000) -> list[tuple[float, bool]]:
+    return _scored(
+        Forecast.objects.filter(hypothesis__verdict__isnull=False).order_by("-id")[:most]
+    )
+
+
+def _scored(judged: QuerySet[Forecast]) -> list[tuple[float, bool]]:
     pairs = judged.values_list("probability", "hypothesis__state")
     return [(probability, state == Hypothesis.State.CONFIRMED) for probability, state in pairs]
 

@@ -22,6 +22,7 @@ def list_page(request: Any, slug: str) -> HttpResponseBase:
     listing = by_slug(slug)
     if listing is None:
         raise Http404
+    request.listing = listing
     filters = listing.filtered(request.user, request.GET)
     # django-filter would skip a filter that it cannot read, and show more than was asked for.
     rows = filters.qs if filters.is_valid() else filters.qs.none()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from csp.constants import UNSAFE_INLINE
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -11,6 +10,7 @@ from django.utils.text import capfirst
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.core.models import Artifact, Entity, Event, Principal, Record
+from apps.core.models.base import STAMPS
 from apps.core.reads import history
 from apps.core.reads.cells import STATUS_FIELDS, cell, plain
 from apps.core.reads.derived import derived_facts
@@ -24,7 +24,7 @@ from apps.core.writes.actions import offered_on
 RELATED_SHOWN, HISTORY_SHOWN, PARTS_SHOWN = 10, 12, 1000
 
 
-def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
+def find(reader: Principal, ref: str) -> tuple[Record, Entity]:
     record = Record.find(reader, ref)
     if record is None:
         raise Http404
@@ -32,6 +32,11 @@ def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
     entity = with_links(record.model.visible_to(reader), fields).filter(pk=record.pk).first()
     if entity is None:
         raise Http404
+    return record, entity
+
+
+def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
+    record, entity = find(reader, ref)
     if when_read := LISTINGS[record.model].when_read:
         when_read(reader, entity)
     return record, entity
@@ -52,23 +57,29 @@ def record_page(request: Any, ref: str) -> HttpResponse:
         "record": record,
         "entity": entity,
         "listing": listing,
-        "statuses": [
-            cell(entity, f) for f in listing.facts if _is_status(f) and getattr(entity, f.name)
-        ],
+        "statuses": _statuses(listing, entity),
         "facts": list(_facts(listing, entity)),
         "actions": offered_on(entity, request.user),
         "panels": render_panels(request, entity),
         "related": list(_related(listing, entity, request.user)),
         "history": history.entries(events[:HISTORY_SHOWN]),
     }
-    return allow_chart_styles(render(request, listing.template, context))
+    request.listing = listing
+    return render(request, listing.template, context)
 
 
-def allow_chart_styles(response: HttpResponse) -> HttpResponse:
-    """plotly.js injects styles, so only a page that draws may have inline ones."""
-    if b"<figure data-chart" in response.content:
-        response._csp_update = {"style-src": [UNSAFE_INLINE]}  # type: ignore[attr-defined]
-    return response
+def preview(request: Any, ref: str) -> HttpResponse:
+    """What its row in a list shows. Unlike opening the record, this does not count as reading it."""
+    record, entity = find(request.user, ref)
+    listing = LISTINGS[record.model]
+    plain_columns = (f for f in listing.columns[1:] if not _is_status(f) and f.name not in STAMPS)
+    facts = [
+        (capfirst(field.verbose_name), cell(entity, field))
+        for field in plain_columns
+        if getattr(entity, field.name) not in (None, "", record.title)
+    ]
+    context = {"record": record, "entity": entity, "statuses": _statuses(listing, entity)}
+    return render(request, "core/preview.html", {**context, "facts": facts})
 
 
 def download(request: Any, ref: str) -> FileResponse:
@@ -93,6 +104,10 @@ def serve_artifact(artifact: Artifact) -> FileResponse:
 
 def _is_status(field: Any) -> bool:
     return bool(field.choices) and field.name in STATUS_FIELDS
+
+
+def _statuses(listing: Listing, entity: Entity) -> list[str]:
+    return [cell(entity, f) for f in listing.facts if _is_status(f) and getattr(entity, f.name)]
 
 
 def _facts(listing: Listing, entity: Entity) -> Iterator[tuple[str, str]]:

@@ -32,7 +32,7 @@ STATUS_FIELDS = {
     "polarity",
 }
 NO_DATA = mark_safe('<span class="none">no data</span>')
-BRIEF_LENGTH = 140
+BRIEF_LENGTH, TITLE_LENGTH = 140, 80
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
@@ -60,6 +60,12 @@ def link(target: Any) -> SafeString:
     return ref_link(target.ref)
 
 
+def titled(record: Record) -> SafeString:
+    """For a record that the reader is known to be allowed."""
+    title = brief(record.title, TITLE_LENGTH)
+    return format_html('<a href="{}">{}</a>', record.get_absolute_url(), title)
+
+
 def ref_link(ref: str) -> SafeString:
     return format_html('<a class="ref" href="/r/{0}/">{0}</a>', ref)
 
@@ -77,8 +83,8 @@ def dollars(amount: Decimal) -> str:
     return f"${amount:,.{2 if amount == round(amount, 2) else 4}f}"
 
 
-def brief(text: str) -> str:
-    return text if len(text) <= BRIEF_LENGTH else f"{text[: BRIEF_LENGTH - 1].rstrip()}…"
+def brief(text: str, length: int = BRIEF_LENGTH) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
 
 
 def is_numeric(field: Any) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.apps import apps
-from django.db.models import QuerySet
+from django.db.models import Func, QuerySet, TextField
 
 from apps.core.models import Event
 
@@ -24,19 +24,14 @@ class Entry:
             return f"{VERBS[operation]} {self.event.subject.noun}"
         return f"{PART_VERBS[operation]} {apps.get_model(label)._meta.verbose_name} on"
 
-    @property
-    def status(self) -> str:
-        row = json.loads(self.event.payload)
-        names = ("state", "status", "outcome", "lifecycle")
-        return next((row[name] for name in names if name in row), "")
-
 
 def entries(events: QuerySet) -> list[Entry]:
     return [Entry(event) for event in events]
 
 
 def newest_first(events: QuerySet) -> QuerySet:
-    return events.select_related("actor", "subject").order_by("-seq")
+    status = Func("payload", function="mc_status", output_field=TextField())
+    return events.select_related("actor", "subject").annotate(status=status).order_by("-seq")
 
 
 def before_and_after(event: Event) -> list[tuple[str, Any, Any]]:

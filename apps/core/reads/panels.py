@@ -11,23 +11,23 @@ from apps.core.models import Entity
 
 Panel = Callable[[Any, Any], dict[str, Any] | None]
 AnyPanel = TypeVar("AnyPanel", bound=Panel)
-_panels: dict[type, list[tuple[str, Panel]]] = defaultdict(list)
+_panels: dict[type, list[tuple[bool, str, Panel]]] = defaultdict(list)
 
 
-def panel(model: Any, template: str) -> Callable[[AnyPanel], AnyPanel]:
+def panel(model: Any, template: str, *, last: bool = False) -> Callable[[AnyPanel], AnyPanel]:
     """Register `function(request, entity)`. It returns the context, or None to show nothing.
-    A panel for `Entity` is on every record's page."""
+    A panel for `Entity` is on every record's page. One that is `last` is an aside."""
 
     def register(function: AnyPanel) -> AnyPanel:
-        _panels[model].append((template, function))
+        _panels[model].append((last, template, function))
         return function
 
     return register
 
 
 def render_panels(request: HttpRequest, entity: Entity) -> list[str]:
-    registered = (*_panels[type(entity)], *_panels[Entity])
-    contexts = ((template, build(request, entity)) for template, build in registered)
+    registered = sorted((*_panels[type(entity)], *_panels[Entity]), key=lambda each: each[0])
+    contexts = ((template, build(request, entity)) for _, template, build in registered)
     return [
         render_to_string(template, {"entity": entity, **context}, request)
         for template, context in contexts

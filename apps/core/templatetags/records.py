@@ -11,6 +11,7 @@ register = template.Library()
 for shown in (cells.prose, cells.badge, cells.link, cells.ref_link, cells.moment, cells.plain):
     register.filter(shown.__name__, shown)
 register.filter("number", cells.number)
+register.filter("titled", cells.titled)
 
 
 @register.filter

@@ -33,26 +33,30 @@ def holders(request: Any, role: Role) -> dict[str, Any]:
     }
 
 
-def organisation(request: Any) -> HttpResponse:
-    doing, holding = states(), defaultdict(list)
+@panel(Department, "org/department.html")
+def who_is_in(request: Any, department: Department) -> dict[str, Any]:
+    return {"holders": holders_by_department()[department.pk]}
+
+
+def holders_by_department() -> dict[int, list[tuple[Principal, str, list[Role]]]]:
+    """Who holds its charters, what they are doing, and which they hold."""
+    doing, holding, by_department = states(), defaultdict(list), defaultdict(list)
     for held in (
         Membership.objects.filter(group__role__isnull=False)
         .select_related("group__role", "principal__agent")
         .order_by("group__role", "id")
     ):
         holding[held.group.role.department_id, held.principal].append(held.group.role)
+    for (department, who), roles in holding.items():
+        by_department[department].append((who, doing.get(who.pk, "IDLE"), roles))
+    return by_department
+
+
+def organisation(request: Any) -> HttpResponse:
+    holders = holders_by_department()
     teams = Prefetch("teams", Team.objects.filter(status="ACTIVE").order_by("id"))
-    chart = [
-        (
-            department,
-            [
-                (who, doing.get(who.pk, "IDLE"), roles)
-                for (pk, who), roles in holding.items()
-                if pk == department.pk
-            ],
-        )
-        for department in Department.visible_to(request.user).prefetch_related(teams).order_by("id")
-    ]
+    departments = Department.visible_to(request.user).prefetch_related(teams).order_by("id")
+    chart = [(department, holders[department.pk]) for department in departments]
     changes = OrgChange.visible_to(request.user).order_by("-id")
     context = {
         "board": Principal.objects.filter(groups__name="role:board", is_active=True).order_by("id"),

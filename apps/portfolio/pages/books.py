@@ -38,8 +38,8 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
     }
     if today is None:
         return context
-    columns = ("bar", "equity", "status", "snapshot__gross", "snapshot__net")
-    times, equity, statuses, gross, net = zip(
+    columns = ("bar", "equity", "drawdown", "status", "snapshot__gross", "snapshot__net")
+    times, equity, drawdown, statuses, gross, net = zip(
         *book.days.order_by("-bar").values_list(*columns)[:DAYS_DRAWN], strict=True
     )
     growth = _lines(times, f"Equity, {book.base_currency}", ",.0f", Equity=equity)
@@ -51,11 +51,13 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
     marks = {
         "mode": "markers",
         "name": "Missed day",
-        "marker": {"symbol": "x", "size": 9, "color": "#c98a1b"},
+        "marker": {"symbol": "x", "size": 9, "color": "var(--warn)"},
     }
     growth["data"].append(
         {**marks, "x": [time for time, _ in missed], "y": [value for _, value in missed]}
     )
+    below_peak = _lines(times, "Below its peak", ".1%", Drawdown=[-each for each in drawdown])
+    below_peak["data"][0].update(fill="tozeroy", line={"width": 1.5, "color": "var(--warn)"})
     held, reports = held_exposures(today), PostTradeReport.objects.filter(order__portfolio=book)
     positions = (
         book.positions.exclude(quantity=0).select_related("version").order_by("version", "symbol")
@@ -69,6 +71,7 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
             costs=Sum("cost", default=0), slippage=Sum("slippage", default=0)
         ),
         "equity_chart": growth,
+        "drawdown_chart": below_peak,
         "exposure_chart": _lines(times, "Share of equity", ".0%", Gross=gross, Net=net),
         "positions": [(each, held[each.version_id, each.symbol]) for each in positions],
     }

@@ -90,7 +90,7 @@ def _figures(run: Run) -> dict[str, Any]:
 
 @panel(Hypothesis, "research/family.html")
 def family(request: Any, hypothesis: Hypothesis) -> dict[str, Any]:
-    """Its family as an indented tree, its prior art and its forecasts."""
+    """Its family as a tree, its prior art and its forecasts."""
     members = list(
         Hypothesis.objects.filter(family=hypothesis.family_id).order_by("id")[:FAMILY_SHOWN]
     )
@@ -98,11 +98,10 @@ def family(request: Any, hypothesis: Hypothesis) -> dict[str, Any]:
     for each in members:
         paths[each.pk] = (*paths.get(each.parent_id, ()), each.pk)
     screening = getattr(hypothesis, "screening", None)
+    tree = [(each, len(paths[each.pk]) - 1) for each in sorted(members, key=lambda h: paths[h.pk])]
     return {
-        "tree": [
-            (each, min(len(paths[each.pk]) - 1, 6))
-            for each in sorted(members, key=lambda h: paths[h.pk])
-        ],
+        "tree": tree,
+        "chart": len(tree) > 1 and charts.genealogy(tree),
         "declared": preflight.declared_by(hypothesis.family_id),
         "prior_art": Citation.of(screening, "prior art", Record) if screening else [],
         "forecasts": hypothesis.forecasts.select_related("created_by").order_by("id"),

@@ -8,15 +8,17 @@ from apps.core.reads.listings import LISTINGS
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import validate
 from apps.core.writes.forms import ActionForm
+from apps.org.pages.calibration import calibration
 from apps.research import queries
 from apps.research.actions.designs import SubmitDesign, foresee
 from apps.research.belief import belief_in
 from apps.research.engine.spec import Spec
-from apps.research.models import Dataset, Finding, Hypothesis, Objection
-from apps.research.models.hypotheses import UNDER_WAY
+from apps.research.models import Dataset, Finding, Hypothesis, Objection, SealedQuery
+from apps.research.models.hypotheses import ENDINGS, UNDER_WAY
+from apps.research.pages import charts
 from apps.research.pages.intervals import with_intervals
 
-SHOWN, FINDINGS_SHOWN = 15, 5
+SHOWN, FINDINGS_SHOWN, VERDICTS_SHOWN, FOREST_SHOWN = 15, 5, 5, 24
 
 
 @require_POST
@@ -33,18 +35,36 @@ def preflight(request: Any) -> HttpResponse:
     return render(request, "research/preflight.html", {**context, "form": form})
 
 
+def _stages(counts: dict[str, int]) -> dict[str, int]:
+    judged = sum(counts[state] for state in ENDINGS.split())
+    locked = sum(counts[state] for state in UNDER_WAY if state != "SCREENED")
+    first_queries = SealedQuery.objects.filter(registration__attempt=1)
+    return {
+        "Proposed": sum(counts[state] for state in Hypothesis.State.values),
+        "Design locked": judged + locked,
+        "Judged": judged,
+        "Tested on SEALED": first_queries.count(),
+        "Confirmed": counts["CONFIRMED"],
+    }
+
+
 def research(request: Any) -> HttpResponse:
     hypotheses = Hypothesis.visible_to(request.user).order_by("-id")
     datasets = Dataset.visible_to(request.user).order_by("-id")
     judged = queries.with_verdicts(hypotheses.filter(verdict__isnull=False))
     findings = Finding.visible_to(request.user).order_by("-id")
     doubts = Objection.visible_to(request.user).filter(status="OPEN").order_by("-id")
+    counts, latest = queries.counts_by_state(request.user), list(judged[:FOREST_SHOWN])
+    measured = [each for each in latest if each.verdict and each.verdict.effect]
     context = {
-        "counts": queries.counts_by_state(request.user),
+        "counts": counts,
+        "funnel": latest and charts.funnel(_stages(counts)),
+        "forest": measured and charts.forest(measured),
+        "calibration": calibration(queries.latest_forecasts()),
         "open": LISTINGS[Hypothesis].table(
             hypotheses.filter(state__in=["DRAFT", *UNDER_WAY]), SHOWN
         ),
-        "judged": with_intervals(judged[:SHOWN]),
+        "judged": with_intervals(latest[:VERDICTS_SHOWN]),
         "findings": [(each, belief_in(each).confidence) for each in findings[:FINDINGS_SHOWN]],
         "objections": LISTINGS[Objection].table(doubts, SHOWN),
         "datasets": LISTINGS[Dataset].table(datasets, SHOWN),

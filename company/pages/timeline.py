@@ -1,0 +1,99 @@
+"""The ledger as news."""
+
+import json
+from string import Formatter
+from typing import Any, NamedTuple
+
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.html import format_html
+
+from apps.core.models import Event, Principal, Record
+from apps.core.reads import cells, history
+from company.pages import pulse
+from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences
+
+PAGE_SIZE = 50
+IS_NEWS = """core_event.kind = ANY(%s)
+    OR core_event.kind || ' ' || core_event.action = ANY(%s)
+        AND (core_event.kind LIKE '%%.insert' OR mc_status(core_event.payload) = '')
+    OR core_event.kind || ' ' || mc_status(core_event.payload) = ANY(%s)
+        AND mc_status(core_event.payload) IS DISTINCT FROM (
+            SELECT mc_status(earlier.payload) FROM core_event earlier
+            WHERE earlier.subject_id = core_event.subject_id AND earlier.seq < core_event.seq
+                AND left(earlier.kind, -6) = left(core_event.kind, -6)
+            ORDER BY earlier.seq + 0 DESC LIMIT 1)"""
+
+
+class Story(NamedTuple):
+    event: Any
+    sentence: str
+    # The status to colour it by, if reaching one is the news.
+    status: str
+
+
+def news(reader: Principal, sentences: Sentences = EVERYTHING) -> QuerySet[Event]:
+    kinds = {
+        f"{label}.{op}": told for label, told in sentences.items() for op in ("insert", "update")
+    }
+    always = [f"{label}.insert" for label, told in sentences.items() if NEW in told]
+    keys = [f"{kind} {key}" for kind, told in kinds.items() for key in told if key != NEW]
+    is_news = RawSQL(IS_NEWS, [always, keys, keys], BooleanField())
+    return history.newest_first(Event.visible_to(reader).filter(is_news, kind__in=kinds))
+
+
+def tell(reader: Principal, events: Any) -> list[Story]:
+    drafts = [(event, json.loads(event.payload), *_sentence(event)) for event in events]
+    named = {row.get(f"{name}_id") for _, row, sentence, _ in drafts for name in _names(sentence)}
+    records = Record.visible_to(reader).in_bulk(named - {None})
+
+    def shown(name: str, event: Event, row: dict[str, Any]) -> str:
+        if name == "actor":
+            return cells.link(event.actor)
+        if name in row:
+            return cells.plain(row[name])
+        record = event.subject if name == "record" else records.get(row[f"{name}_id"])
+        return cells.titled(record) if record else "a private record"
+
+    return [
+        Story(
+            event,
+            format_html(sentence, **{n: shown(n, event, row) for n in _names(sentence)}),
+            status,
+        )
+        for event, row, sentence, status in drafts
+    ]
+
+
+def _sentence(event: Any) -> tuple[str, str]:
+    told = EVERYTHING[event.kind.rpartition(".")[0]]
+    if event.status and event.status in told:
+        return told[event.status], event.status
+    return told.get(event.action) or told[NEW], ""
+
+
+def _names(sentence: str) -> list[str]:
+    return [name for _, name, *_ in Formatter().parse(sentence) if name]
+
+
+def timeline(request: Any) -> HttpResponse:
+    topic, before, after = (request.GET.get(name, "") for name in ("topic", "before", "after"))
+    if topic not in ("", *TOPICS) or not all(
+        n.isdecimal() and len(n) < 19 for n in (before, after) if n
+    ):
+        raise Http404
+    head = int(before) - 1 if before else pulse.head()
+    events = news(request.user, TOPICS.get(topic, EVERYTHING)).filter(
+        seq__gt=after or 0, seq__lte=head
+    )
+    stories = tell(request.user, events[: PAGE_SIZE + 1])
+    context = {
+        "topics": TOPICS,
+        "topic": topic,
+        "stories": stories[:PAGE_SIZE],
+        "older": stories[PAGE_SIZE:] and stories[PAGE_SIZE - 1].event.seq,
+        "follows": not before and head,
+    }
+    return render(request, "timeline.html#items" if request.htmx else "timeline.html", context)
