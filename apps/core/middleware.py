@@ -36,6 +36,11 @@ class RequestHygieneMiddleware:
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
+    def process_view(self, request: Any, view_func: Any, *arguments: Any) -> Any:
+        # Django's own looks the session up first, even for a view that needs none.
+        if getattr(view_func, "login_required", True):
+            return super().process_view(request, view_func, *arguments)
+
     def handle_no_permission(self, request: Any, view_func: Any) -> Any:
         return signed_out() if request.htmx else super().handle_no_permission(request, view_func)
 

@@ -31,5 +31,6 @@ def build() -> None:
     trading.trade()
     governance.govern()
     audit.file_records()
+    meetings.leave_a_meeting_sitting()
     founding.leave_a_desk_waiting()
     monitors.look_at_everything()

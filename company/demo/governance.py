@@ -11,9 +11,9 @@ from apps.missions.actions.workflows import define_workflow, start_workflow
 from apps.missions.models import Mission
 from apps.org import generalizer
 from apps.org.actions.objectives import define_agent, report_evaluation, set_objective
-from apps.org.actions.policies import write_policy
+from apps.org.actions.policies import decide_checkpoint, write_policy
 from apps.org.actions.revisions import decide_revision, signal_drift
-from apps.org.models import RevisionProposal
+from apps.org.models import Checkpoint, RevisionProposal
 from apps.research.actions.hypotheses import propose_hypothesis
 from apps.research.models import Finding, Hypothesis
 from company.demo.cast import signed_in, who
@@ -138,13 +138,19 @@ def _bind_the_agents() -> None:
         quality_criteria=["The grid has no more cells than the claim needs"],
         fallback="Escalate, and take another task.",
     )
+    _ask_the_board("The S&P 500 falls on Mondays", "People brood over the weekend.")
+    decide_checkpoint(
+        board,
+        checkpoint=Checkpoint.objects.get(),
+        outcome="REJECTED",
+        assessed="It names no mechanism, and was published decades ago.",
+    )
+    _ask_the_board("The S&P 500 rises at the turn of the month", "Salaries are invested then.")
+
+
+def _ask_the_board(claim: str, rationale: str) -> None:
     with suppress(Refused):
-        propose_hypothesis(
-            who("eng-r"),
-            desk="EQUITIES",
-            claim="The S&P 500 rises at the turn of the month",
-            rationale="Salaries are invested then.",
-        )
+        propose_hypothesis(who("eng-r"), desk="EQUITIES", claim=claim, rationale=rationale)
 
 
 def _report_things() -> None:

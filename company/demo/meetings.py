@@ -127,3 +127,16 @@ def _write_messages() -> None:
         cc=["audit"],
         requires_response=True,
     )
+
+
+def leave_a_meeting_sitting() -> None:
+    meeting = convene_meeting(
+        who("pm"),
+        type="DEBATE",
+        subject="Move the oil desk to futures prices",
+        participants=["intel", "risk"],
+        agenda="Spot prices cannot be held, and ours end in 2019.",
+        phase_minutes=7 * 24 * 60,
+    )
+    said = "Without them, no oil strategy can ever reach a book."
+    take_turn(who("pm"), meeting=meeting, stance="SUPPORTS", body=said, money="0.08")

@@ -34,7 +34,7 @@ def trade() -> None:
     book = _open(
         "Synthetic paper book",
         "PAPER",
-        version,
+        {version: "1"},
         "All seven gates passed, and it is the only candidate.",
     )
     set_limits(
@@ -45,6 +45,7 @@ def trade() -> None:
         max_drawdown="0.1",
         reason="No one asset should be able to decide a month.",
     )
+    _simulate_a_blend(version)
     _run_days(book)
 
 
@@ -137,12 +138,40 @@ def _sit_the_committee(version: StrategyVersion) -> None:
     decide_in_meeting(who("strat"), meeting=meeting, rationale="Nothing stands against it.")
 
 
-def _open(name: str, mode: str, version: StrategyVersion, why: str) -> Portfolio:
+def _open(name: str, mode: str, weights: dict[StrategyVersion, str], why: str) -> Portfolio:
     book = open_book(who("pm"), name=name, mode=mode)
-    meeting = convene_meeting(
-        who("pm"), type="RISK_COMMITTEE", about=book, subject=f"Allocate {name}"
+    for version, weight in weights.items():
+        meeting = convene_meeting(
+            who("pm"), type="RISK_COMMITTEE", about=book, subject=f"Allocate {name}"
+        )
+        allocate(who("pm"), meeting=meeting, version=version, weight=weight, rationale=why)
+    return book
+
+
+def _simulate_a_blend(momentum: StrategyVersion) -> None:
+    losers = write_component(
+        who("strat"),
+        name="Yesterday's losers",
+        kind="SIGNAL",
+        formula="rank(-change(close, n))",
+        rationale="It should gain when momentum loses.",
+        desk="EQUITIES",
+        origin="INVENTED",
+        cites=[Meeting.objects.filter(type="RESEARCH_REVIEW").earliest("id")],
     )
-    return allocate(who("pm"), meeting=meeting, version=version, weight="1", rationale=why)
+    reversal = compose_strategy(
+        who("strat"),
+        name="Synthetic reversal (invented market)",
+        thesis="Buy what fell yesterday. No such edge was planted.",
+        dataset=synthetic.FIRST,
+        components=[losers],
+        otherwise="SHORT",
+        grid={"n": [1]},
+        known_weaknesses="It trades almost everything, every day.",
+    )
+    _test(reversal)
+    why = "To see whether the two offset each other."
+    broker.advance(_open("Synthetic blend", "BACKTEST", {momentum: "0.8", reversal: "0.2"}, why))
 
 
 def _next_day(book: Portfolio, forward_bars: int) -> Any:

@@ -33,8 +33,8 @@ class Box(NamedTuple):
         x, y, turn = {
             "top": (self.width - 22, 0, 180),
             "bottom": (self.width - 22, self.height, 0),
-            "left": (0, self.height // 2, -90),
-            "right": (self.width, self.height // 2, 90),
+            "left": (0, self.height // 2, 90),
+            "right": (self.width, self.height // 2, -90),
         }[self.door]
         return f"translate({x} {y}) rotate({turn})"
 
@@ -63,7 +63,7 @@ def _wide(departments: list[Any], desks: list[Any]) -> dict[str, Any]:
         "graveyard": Box(1000, 0, 160, 308, "left"),
         "departments": list(zip(departments, [*north, *south], strict=True)),
         "desks": list(
-            zip(desks, _grid(Box(162, 128, 826, 52), len(desks), len(desks), 8), strict=True)
+            zip(desks, _grid(Box(174, 128, 806, 52), len(desks), len(desks), 8), strict=True)
         ),
     }
 
@@ -71,7 +71,7 @@ def _wide(departments: list[Any], desks: list[Any]) -> dict[str, Any]:
 def _narrow(departments: list[Any], desks: list[Any]) -> dict[str, Any]:
     hall, rooms = math.ceil(len(desks) / 3) * 60 + 28, math.ceil(len(departments) / 2) * 100
     boxes = [
-        box._replace(x=190 * (n % 2), width=170, door=("right", "left")[n % 2])
+        box._replace(x=202 * (n % 2), width=158, door=("right", "left")[n % 2])
         for n, box in enumerate(_grid(Box(0, 196 + hall, 360, rooms), len(departments), 2))
     ]
     return {
@@ -115,7 +115,7 @@ def _room(department: Department, holders: list[dict[str, Any]]) -> dict[str, An
     by_activity = sorted(holders, key=lambda each: each["state"] not in TELLING_STATES)
     return {
         "department": department,
-        "lines": textwrap.wrap(department.name, 20),
+        "lines": textwrap.wrap(department.name, 19),
         "seats": [{**each, "x": n * SEAT_PITCH} for n, each in enumerate(by_activity[:MOST_SEATS])],
         "status": next((state for state in TELLING_STATES if tally[state]), ""),
         "words": ", ".join(words) or "No agent",

@@ -127,7 +127,8 @@ def _room_of(listing: Listing) -> Room:
 def _current(request: Any) -> tuple[Room | None, str]:
     """The room, and the address of its tab."""
     if listing := getattr(request, "listing", None):
-        return _room_of(listing), listing.url
+        own = _room_of(listing)
+        return own, own.url if listing.title == own.pages[own.name] else listing.url
     tabs = ((url, room) for room in ROOMS for url in room.tabs)
     within = [(url, room) for url, room in tabs if request.path.startswith(url) and url != "/"]
     url, room = max(within, key=lambda tab: len(tab[0]), default=("/", None))

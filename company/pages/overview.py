@@ -21,7 +21,7 @@ from apps.research.pages.intervals import with_intervals
 from apps.strategy.models import StrategyVersion
 from company.pages import floor, guide, timeline
 
-VERDICTS_SHOWN, STORIES_SHOWN, STEPS_SHOWN, LESSONS_SHOWN, HALTS_SHOWN = 3, 7, 4, 2, 5
+VERDICTS_SHOWN, STORIES_SHOWN, STEPS_SHOWN, LESSONS_SHOWN, HALTS_SHOWN = 3, 7, 6, 2, 5
 
 
 class Tally(NamedTuple):

@@ -29,6 +29,7 @@ function asText(key, value) {
 
 async function draw(figure) {
   const { data, layout } = JSON.parse(figure.querySelector("script").textContent, asText);
+  if (figure.clientWidth < 700) delete layout.yaxis?.ticktext; // Long labels would leave no room to draw.
   const ink = colour("ink");
   const axis = { gridcolor: colour("line"), zeroline: false, automargin: true };
   const template = {

@@ -37,7 +37,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { xhr, failed, elt } }
   const failure = document.getElementById("failure");
   const signedOut = document.getElementById("signed-out");
   const isPulse = elt.id === "pulse";
-  if (!failure || !xhr.status) return;
+  if (!xhr.status) return;
   // A quiet pulse says nothing of the session, nor of the request that failed before it.
   if (xhr.status !== 204) signedOut.hidden = xhr.status !== 401;
   if (failed && xhr.status !== 401) {

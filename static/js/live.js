@@ -20,7 +20,9 @@ for (const moment of ["htmx:beforeRequest", "htmx:beforeSwap"]) {
     const asker = event.detail.requestConfig.elt;
     if (asker.id === "pulse" && document.hidden) return event.preventDefault();
     if (asker.id === "pulse") {
-      for (const part of behind) if (behind.delete(part) && part.isConnected) htmx.trigger(part, "free");
+      const parts = [...behind];
+      behind.clear();
+      for (const part of parts) htmx.trigger(part, "free");
     } else if (asker.matches(".live, .waits") && isInUse(asker)) {
       behind.add(asker);
       event.preventDefault();

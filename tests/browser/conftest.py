@@ -1,12 +1,16 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+from tests.support.windows import sign_in
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
@@ -23,26 +27,23 @@ def chromium(monkeypatch):
 
 
 @pytest.fixture
-def visit(served, chromium, command):
+def visit(served, chromium):
     """Opens a window, signed in as the named person. Any error or outside request fails the test."""
     problems = []
 
     def watch(message):
         # Chromium logs a refused form's status as an error.
-        if message.type == "error" and not any(
-            f"status of {n}" in message.text for n in (409, 422)
-        ):
+        if message.type == "error" and not re.search("(of|Code) (401|409|422)", message.text):
             problems.append(message.text)
 
-    def window(username=None):
-        page = chromium.new_page(base_url=served.url, viewport={"width": 1440, "height": 900})
+    def window(username=None, **device):
+        device = {"viewport": {"width": 1440, "height": 900}, **device}
+        page = chromium.new_context(base_url=served.url, **device).new_page()
         page.on("console", watch)
         page.on("pageerror", problems.append)
         page.on("request", lambda r: r.url.startswith(served.url) or problems.append(r.url))
         if username:
-            page.goto("/link/" + command.run("login_link", username).strip().split("/link/")[1])
-            page.get_by_role("button", name="Sign in as").click()
-            expect(page.get_by_role("navigation", name="Rooms")).to_be_visible()
+            sign_in(page, username)
         return page
 
     yield window
@@ -51,10 +52,21 @@ def visit(served, chromium, command):
 
 @pytest.fixture
 def snap():
-    """With SCREENSHOTS set to a folder, keeps pictures of the steps there."""
+    """Fails on a serious accessibility finding, or a page wider than its window. With SCREENSHOTS
+    set to a folder, it keeps a picture there."""
 
-    def save(page, name):
+    def check(page, name):
+        if page.locator("figure[data-chart]").count():
+            expect(page.locator("figure[data-chart]:not(:has(.main-svg))")).to_have_count(0)
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder) / f"{name}.png", full_page=True)
+        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        serious = [
+            (name, each["id"], [node["html"][:200] for node in each["nodes"][:3]])
+            for each in found.response["violations"]
+            if each["impact"] in ("serious", "critical")
+        ]
+        assert not serious, serious
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
 
-    return save
+    return check

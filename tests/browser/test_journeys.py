@@ -8,10 +8,7 @@ from playwright.sync_api import expect
 from apps.audit.models import AuditRecord
 from apps.org.models import Desk
 from tests.support import markets
-
-
-def room(page, name):
-    page.get_by_role("navigation", name="Rooms").get_by_role("link", name=name).click()
+from tests.support.windows import PHONE, room
 
 
 @pytest.mark.company("demo")
@@ -102,7 +99,9 @@ def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, served, snap,
         page.get_by_label(label, exact=True).fill(text)
     snap(page, "welcome")
     page.get_by_role("button", name="Create the company").click()
-    page.get_by_role("link", name="Set up the company").click()
+    snap(page, "guide")
+    guide = page.locator(".guide")
+    guide.get_by_role("link", name="Set up the company").click()
     page.get_by_label("Prices").set_input_files(tmp_path / "first.csv")
     page.get_by_label("Activate the 17").uncheck()
     page.get_by_role("button", name="Set up the company").click()
@@ -117,11 +116,15 @@ def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, served, snap,
     expect(page.get_by_text("will be sealed for good")).to_be_visible()
     snap(page, "preview")
     page.get_by_role("button", name="Import", exact=True).click()
-    page.get_by_role("link", name="Propose a hypothesis").click()
+    expect(page.get_by_role("link", name="Propose a hypothesis")).to_be_visible()
+    room(page, "Overview")
+    guide.get_by_role("link", name="Propose a hypothesis").click()
     page.get_by_label("Claim").fill("Yesterday's direction carries on")
     page.get_by_label("Rationale").fill("News spreads slowly.")
     page.get_by_role("button", name="Propose a hypothesis").click()
-    page.get_by_role("link", name="Submit a design").click()
+    expect(page.get_by_role("link", name="Submit a design")).to_be_visible()
+    room(page, "Overview")
+    guide.get_by_role("link", name="Submit a design").click()
     page.locator("[name=signal]").fill("close > lag(close, n)")
     expect(page.locator(".preflight")).to_contain_text("“n” is neither")
     page.locator("[name=grid]").fill("n = 1, 2, 5")
@@ -143,3 +146,30 @@ def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, served, snap,
     page.get_by_role("button", name="Object", exact=True).click()
     expect(page.get_by_text("The truer run is clearly worse")).to_be_visible()
     snap(page, "upheld")
+
+
+@pytest.mark.company("demo")
+def test_approving_and_filing_on_a_phone(visit, snap):
+    board = visit("board", **PHONE, color_scheme="dark")
+    snap(board, "phone-overview")
+    room(board, "Board")
+    board.get_by_label("Approve", exact=True).tap()
+    board.get_by_role("textbox", name="Reason").fill("From the train.")
+    snap(board, "phone-vote")
+    board.get_by_role("button", name="Vote").tap()
+    expect(board.get_by_text("Vote: recorded as")).to_be_visible()
+    board.get_by_role("link", name="Decide this checkpoint").tap()
+    board.get_by_label("Approved").tap()
+    board.get_by_label("What you assessed").fill("It names a mechanism.")
+    board.get_by_role("button", name="Decide").tap()
+    expect(board.locator(".head .badge")).to_have_text("Approved")
+
+    auditor = visit("auditor", **PHONE)
+    room(auditor, "Audit")
+    auditor.get_by_role("link", name="File an audit record").tap()
+    auditor.get_by_label("Against").fill("hyp-1")
+    auditor.get_by_label("Minor").tap()
+    auditor.get_by_label("Finding").fill("Filed from a phone.")
+    snap(auditor, "phone-filing")
+    auditor.get_by_role("button", name="File an audit record").tap()
+    expect(auditor.get_by_text("Waiting for QUANT to answer")).to_be_visible()

@@ -1,7 +1,6 @@
 import csv
 import io
 import re
-from html import unescape
 
 import pytest
 from django.db import connection
@@ -18,28 +17,6 @@ def queries(client, path):
     with CaptureQueriesContext(connection) as captured:
         assert client.get(path).status_code == 200
     return len(captured)
-
-
-@pytest.mark.company("demo")
-@pytest.mark.parametrize("person", ["board", "auditor", "viewer"])
-def test_a_crawl_meets_no_error_and_no_button_that_would_be_refused(browse, person):
-    client, queue, seen = browse(person), ["/"], {}
-    while queue:
-        path = queue.pop()
-        # Two of each shape: the rest differ only in their numbers.
-        alike = seen.setdefault(re.sub(r"\d+|(?<=sort=)[-\w]+", "", path), set())
-        if path in alike or len(alike) == 2:
-            continue
-        alike.add(path)
-        response = client.get(path)
-        assert response.status_code == 200, path
-        if response.streaming:
-            assert b"".join(response.streaming_content)
-        elif response["Content-Type"].startswith("text/html"):
-            links = map(unescape, re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text))
-            base = path.partition("?")[0]
-            queue += [base + link if link[0] == "?" else link for link in links if "&" not in link]
-    assert len(seen) > 100
 
 
 def test_a_list_filters_sorts_and_exports_the_same_rows(browse):

@@ -100,9 +100,9 @@ def test_an_operator_cannot_set_anothers_password(sql):
         sql.update(who("auditor"), password="md5$x$y")
 
 
-def test_an_expired_session_sends_htmx_to_the_sign_in_page(db, client):
-    headers = {"HX-Request": "true", "HX-Current-URL": "http://testserver/graveyard/?q=a"}
-    assert client.get("/graveyard/", headers=headers)["HX-Redirect"].startswith("/sign-in/?next=")
+def test_an_expired_session_does_not_send_htmx_away_from_its_page(db, client):
+    assert client.get("/graveyard/", headers={"HX-Request": "true"}).status_code == 401
+    assert client.get("/graveyard/").url == "/sign-in/?next=/graveyard/"
 
 
 @pytest.mark.company("empty")

@@ -12,14 +12,13 @@ SHOWN = 8
 
 
 def knowledge(request: Any) -> HttpResponse:
-    def newest(model: Any, **narrowed: Any) -> Any:
-        return LISTINGS[model].table(
-            model.visible_to(request.user).filter(**narrowed).order_by("-id"), SHOWN
-        )
+    def newest(model: Any) -> Any:
+        return LISTINGS[model].table(model.visible_to(request.user).order_by("-id"), SHOWN)
 
     counts = dict(Item.visible_to(request.user).values_list("label").annotate(Count("id")))
+    lessons = Lesson.visible_to(request.user).filter(retired_at=None)
     context = {
-        "lessons": newest(Lesson, retired_at=None),
+        "lessons": lessons.select_related("source", "created_by").order_by("-id")[:SHOWN],
         "corpora": newest(Corpus),
         "edges": newest(Edge),
         "imports": newest(ArchiveImport),

@@ -15,7 +15,7 @@ from apps.research.pages.charts import SCALE
 from apps.strategy.models import Strategy, StrategyVersion
 
 LINE = {"mode": "lines", "line": {"width": 1.5}}
-DAYS_DRAWN = 2000
+DAYS_DRAWN, DAYS_COMPARED = 2000, 250
 
 
 def _lines(times: Any, title: str, ticks: str, **lines: Any) -> dict[str, Any]:
@@ -23,7 +23,24 @@ def _lines(times: Any, title: str, ticks: str, **lines: Any) -> dict[str, Any]:
         {**LINE, "x": list(times), "y": [*map(float, values)], "name": name}
         for name, values in lines.items()
     ]
-    return {"data": data, "layout": {"yaxis": {"title": {"text": title}, "tickformat": ticks}}}
+    # No more ticks than closes, or a few days would be marked in hours.
+    axes = {
+        "xaxis": {"nticks": min(len(times), 8)},
+        "yaxis": {"title": {"text": title}, "tickformat": ticks},
+    }
+    return {"data": data, "layout": axes}
+
+
+def growth_of(books: list[Portfolio]) -> dict[str, Any] | None:
+    lines: list[dict[str, Any]] = []
+    times: set[Any] = set()
+    for book in books:
+        days = dict(book.days.order_by("-bar").values_list("bar", "equity")[:DAYS_COMPARED])
+        gains = [float(equity / book.initial_equity - 1) for equity in days.values()]
+        lines += [{**LINE, "name": book.name, "x": list(days), "y": gains}] * bool(days)
+        times |= days.keys()
+    layout = {**_lines(times, "Since the start", ".1%")["layout"], "showlegend": True}
+    return {"data": lines, "layout": layout} if lines else None
 
 
 @panel(Portfolio, "portfolio/book.html")
@@ -57,7 +74,9 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
         {**marks, "x": [time for time, _ in missed], "y": [value for _, value in missed]}
     )
     below_peak = _lines(times, "Below its peak", ".1%", Drawdown=[-each for each in drawdown])
-    below_peak["data"][0].update(fill="tozeroy", line={"width": 1.5, "color": "var(--warn)"})
+    below_peak["data"][0].update(
+        fill="tozeroy", fillcolor="#c98a1b26", line={"width": 1.5, "color": "var(--warn)"}
+    )
     held, reports = held_exposures(today), PostTradeReport.objects.filter(order__portfolio=book)
     positions = (
         book.positions.exclude(quantity=0).select_related("version").order_by("version", "symbol")

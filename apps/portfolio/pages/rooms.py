@@ -6,8 +6,9 @@ from django.shortcuts import render
 from apps.core.reads.listings import LISTINGS
 from apps.org.models import Desk
 from apps.portfolio.models import Halt, Order, Portfolio, RiskAssessment, RiskLimit, TradingDay
+from apps.portfolio.pages.books import growth_of
 
-SHOWN = 15
+SHOWN, BOOKS_DRAWN = 10, 4
 
 
 def trading(request: Any) -> HttpResponse:
@@ -23,7 +24,11 @@ def trading(request: Any) -> HttpResponse:
         for book in books
     ]
     orders = LISTINGS[Order].table(Order.visible_to(request.user).order_by("-id"), SHOWN)
-    return render(request, "portfolio/room.html", {"books": rows, "orders": orders})
+    return render(
+        request,
+        "portfolio/room.html",
+        {"books": rows, "orders": orders, "chart": growth_of(books[:BOOKS_DRAWN])},
+    )
 
 
 def risk(request: Any) -> HttpResponse:

@@ -16,6 +16,7 @@ VERDICT_COLOURS = {
     "INCONCLUSIVE": "var(--accent)",
     "CONFIRMED": "var(--good)",
 }
+VERDICT_SYMBOLS = {"REFUTED": "square", "INCONCLUSIVE": "circle", "CONFIRMED": "diamond"}
 
 
 def equity(curve: dict[str, list], spec: Spec) -> Figure:
@@ -115,7 +116,7 @@ def forest(hypotheses: list[Any]) -> Figure:
                 "y": [each.ref for each in own],
                 "error_x": {**reach, "arrayminus": [e.value - e.low for e in effects]},
                 "text": [each.split for each in effects],
-                "marker": {"size": 9, "color": colour},
+                "marker": {"size": 9, "color": colour, "symbol": VERDICT_SYMBOLS[state]},
                 "hovertemplate": "%{hovertext}<br>%{x:.2f} on %{text}<extra></extra>",
             }
         )
@@ -138,6 +139,8 @@ def forest(hypotheses: list[Any]) -> Figure:
         },
         "yaxis": {
             "categoryarray": refs,
+            "tickvals": refs,
+            "ticktext": [f"{Truncator(each.claim).chars(52)}  " for each in hypotheses],
             "autorange": "reversed",
             "showgrid": False,
             "ticksuffix": "  ",
@@ -171,7 +174,11 @@ def genealogy(tree: list[tuple[Any, int]]) -> Figure:
                 "mode": "markers+text",
                 "text": [each.ref for each in own],
                 "textposition": "middle right",
-                "marker": {"size": 14, "color": VERDICT_COLOURS.get(state, "var(--quiet)")},
+                "marker": {
+                    "size": 14,
+                    "color": VERDICT_COLOURS.get(state, "var(--quiet)"),
+                    "symbol": VERDICT_SYMBOLS.get(state, "circle-open"),
+                },
                 "hovertemplate": "%{hovertext}<extra></extra>",
             }
         )
