@@ -34,6 +34,7 @@ HELP = """usage: mission-control COMMAND [--help]
   adopt           Make this host's keys and storage the company's
   database_url    Print a connection URL
   migrate         Bring the database up to date
+  bench           Measure a large company beside its peers
   test            Run the test suite
 
 With no database:
@@ -87,8 +88,8 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         os.chdir(Path(__file__).parent.parent)
         parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *parallel, *arguments])
-    if name == "demo" and not os.environ.get("MISSION_CONTROL_HOME"):
-        os.environ["MISSION_CONTROL_HOME"] = str(default_home("mission-control-demo"))
+    if name in ("demo", "bench") and not os.environ.get("MISSION_CONTROL_HOME"):
+        os.environ["MISSION_CONTROL_HOME"] = str(default_home(f"mission-control-{name}"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "company.settings"
 
     import psycopg

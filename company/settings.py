@@ -87,7 +87,7 @@ DATABASES: dict[str, dict[str, Any]] = {
     "default": {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": _login.pop("dbname", "mission_control"),
-        "OPTIONS": _login,
+        "OPTIONS": {**_login, "prepare_threshold": 1},
         "CONN_HEALTH_CHECKS": True,
     }
 }

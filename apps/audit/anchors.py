@@ -6,11 +6,10 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
-from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models import Case, F, Func, Q, QuerySet, TextField, When
 from joserfc import jwk
 
 from apps.audit.proof import export, statements
-from apps.audit.proof.witness import RESTORED
 from apps.core import chain, keys
 from apps.core.models import Event
 
@@ -47,10 +46,17 @@ def make() -> statements.Statement:
 
 
 def links(events: QuerySet[Event], *, withholding: bool = False) -> Iterator[chain.Link]:
-    private = Q(subject__audience__isnull=False) & ~Q(kind=RESTORED)
-    payload = Case(When(private, then=None), default=F("payload")) if withholding else "payload"
-    columns = [payload if name == "payload" else name for name in chain.Link._fields]
-    return map(chain.Link._make, events.order_by("seq").values_list(*columns).iterator(5000))
+    private = Q(subject__audience__isnull=False)
+    special = {
+        "created_at": Func("created_at", function="mc_time", output_field=TextField()),
+        "payload": Case(When(private, then=None), default=F("payload"))
+        if withholding
+        else "payload",
+    }
+    rows = events.order_by("seq").values_list(
+        *(special.get(name, name) for name in chain.Link._fields)
+    )
+    return map(chain.Link._make, rows.iterator(5000))
 
 
 def export_lines(*, everything: bool) -> Iterator[str]:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from apps.audit import anchors
 from apps.audit.models import AuditRecord
-from apps.audit.proof import dossier, export
+from apps.audit.proof import dossier
 from apps.core.models import Company, Entity, Event, Principal, Record
 from apps.org.models import Decision
 from apps.research import models as research
@@ -87,7 +87,7 @@ def page(subject: Entity, reader: Principal) -> bytes:
         "company": Company.objects.get(),
         "subject": records[subject.pk],
         "sections": {t: [latest[pk] for pk in ids if pk in latest] for t, ids in sections.items()},
-        "events": [export.as_dict(link) for link in links],
+        "events": [link._asdict() for link in links],
         "anchor": anchor,
         "now": timezone.now(),
     }

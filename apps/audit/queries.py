@@ -2,6 +2,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.apps import apps
 from django.db.models import Count, Max, Q, QuerySet, Value
 from django.db.models.functions import MD5, Concat
 from django.utils import timezone
@@ -14,7 +15,7 @@ from apps.core.models import Principal, Record, Refusal
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
 
-RECENT, SAMPLED = timedelta(days=30), 8
+RECENT, SAMPLED, DRAWN_FROM = timedelta(days=30), 8, 2000
 WORK = (
     "research.hypothesis",
     "research.finding",
@@ -28,7 +29,12 @@ WORK = (
 
 def sample(reader: Principal, seed: str) -> QuerySet[Record]:
     """The same seed draws the same records, so another auditor can repeat it."""
-    recent = Record.visible_to(reader).filter(kind__in=WORK, created_at__gt=timezone.now() - RECENT)
+    first, *rest = (
+        apps.get_model(kind).objects.order_by("-id").values("id")[:DRAWN_FROM] for kind in WORK
+    )
+    recent = Record.visible_to(reader).filter(
+        pk__in=first.union(*rest, all=True), created_at__gt=timezone.now() - RECENT
+    )
     drawn = recent.order_by(MD5(Concat(Value(f"{seed} "), "ref")))
     return drawn.select_related("created_by")[:SAMPLED]
 

@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 
 from apps.audit.models import Trace
+from apps.core.database.lookup import prepared
 from apps.core.iban import without_ibans
 from apps.core.models import Principal, Record
 
@@ -14,16 +14,15 @@ LONGEST_TEXT, MOST_ITEMS = 200, 20
 # A read must not wait for the disk, and any write that follows takes this row there with it.
 INSERT = """INSERT INTO audit_trace
         (principal_id, at, credential, tool, query, status, results, truncated, latency_ms, participation_id)
-    SELECT %(principal)s, clock_timestamp() - %(latency_ms)s * interval '1 ms', %(credential)s, %(tool)s,
-        %(query)s, %(status)s, %(results)s, %(truncated)s, %(latency_ms)s,
+    SELECT %(principal)s, clock_timestamp() - %(latency_ms)s::float8 * interval '1 ms', %(credential)s,
+        %(tool)s, %(query)s::jsonb, %(status)s, %(results)s::text[], %(truncated)s, %(latency_ms)s,
         (SELECT max(id) FROM missions_participation WHERE agent_id = %(principal)s AND status = 'DISPATCHED')
     FROM set_config('synchronous_commit', 'off', true)"""
 
 
 def write(principal: Principal, *, tool: str, query: dict[str, Any], **answer: Any) -> None:
     said = {"tool": _brief(tool), "query": json.dumps(_brief(query))}
-    with connection.cursor() as cursor:
-        cursor.execute(INSERT, {"principal": principal.pk, **said, **answer})
+    prepared(INSERT, {"principal": principal.pk, **said, **answer})
 
 
 def _brief(value: Any, depth: int = 0) -> Any:

@@ -62,8 +62,7 @@ def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
     # Anchors are read first, so that none is newer than the events.
     own = yield from _own_anchors()
     witness = Witness([*own, *outside])
-    for link, fault in chain.damage(witness.watching(anchors.links(Event.objects.all()))):
-        yield f"Event {link.seq} ({link.kind}, {_ref(link.subject_id)}): {fault}."
+    yield from chain_damage(witness)
     if not witness.seq:
         yield "The ledger is empty."
     yield from witness.faults()
@@ -72,6 +71,11 @@ def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
     yield from safeguards.faults()
     yield from _rows()
     yield from _artifacts()
+
+
+def chain_damage(witness: Witness) -> Iterator[str]:
+    for link, fault in chain.damage(witness.watching(anchors.links(Event.objects.all()))):
+        yield f"Event {link.seq} ({link.kind}, {_ref(link.subject_id)}): {fault}."
 
 
 def _own_anchors() -> Generator[str, None, list[Statement]]:

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from django.db import connection, transaction
 
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal
 
 _actor: ContextVar[int | None] = ContextVar("actor", default=None)
@@ -46,21 +47,20 @@ def software_writes(action: str, credential: str = "job", by: str = "runtime") -
 
 def label_transaction(action: str, credential: str) -> None:
     """Name the action and credential that this transaction's events will carry."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT set_config('mc.action', %s, true), set_config('mc.credential', %s, true)",
-            [action, credential],
-        )
+    prepared(
+        "SELECT set_config('mc.action', %s, true), set_config('mc.credential', %s, true)",
+        [action, credential],
+    )
 
 
 def flush_ledger() -> None:
     """Do now what would happen at commit, for a transaction that goes on afterwards."""
-    connection.check_constraints()
+    with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
 
 
 def _set_actor(actor: int | None) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT set_config('mc.actor', %s, true)", [str(actor or "")])
+    prepared("SELECT set_config('mc.actor', %s, true)", [str(actor or "")])
 
 
 def _software_id(username: str) -> int:

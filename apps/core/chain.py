@@ -1,7 +1,6 @@
 """Check the ledger's hash chain. The database's `mc_append` writes what this reads."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -10,7 +9,8 @@ GENESIS = "0" * 64
 
 class Link(NamedTuple):
     seq: int
-    created_at: datetime
+    # As it was hashed, such as 2027-01-02T13:26:05.123456Z.
+    created_at: str
     actor_id: int
     credential: str
     action: str
@@ -23,15 +23,11 @@ class Link(NamedTuple):
     chain_hash: str
 
 
-def time_text(time: datetime) -> str:
-    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-
-
 def chain_hash(link: Link) -> str:
-    time = time_text(link.created_at)
-    fields = (link.prev_hash, link.seq, time, link.actor_id, link.credential, link.action)
-    lines = map(str, (*fields, link.subject_id, link.kind, link.payload_hash))
-    return _digest("\n".join(lines))
+    seq, time, actor, credential, action, subject, kind, _, payload_hash, prev_hash, _ = link
+    return _digest(
+        f"{prev_hash}\n{seq}\n{time}\n{actor}\n{credential}\n{action}\n{subject}\n{kind}\n{payload_hash}"
+    )
 
 
 def _digest(text: str) -> str:

@@ -69,6 +69,10 @@ CREATE OR REPLACE FUNCTION mc_kind(principal bigint) RETURNS text AS $$
     SELECT kind FROM core_principal WHERE id = principal
 $$ LANGUAGE sql STABLE;
 
+CREATE OR REPLACE FUNCTION mc_time(at timestamptz) RETURNS text AS $$
+    SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')
+$$ LANGUAGE sql STABLE;
+
 -- Runs with its caller's privileges, and only the owner's ledger triggers may insert an event.
 CREATE OR REPLACE FUNCTION mc_append(actor bigint, subject bigint, kind text, payload text)
 RETURNS void AS $$
@@ -87,8 +91,7 @@ BEGIN
     e.subject_id := subject;
     e.kind := kind;
     e.payload := payload;
-    e.chain_hash := mc_digest(concat_ws(E'\n', e.prev_hash, e.seq,
-        to_char(e.created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"'),
+    e.chain_hash := mc_digest(concat_ws(E'\n', e.prev_hash, e.seq, mc_time(e.created_at),
         actor, e.credential, e.action, subject, kind, e.payload_hash));
     INSERT INTO core_event VALUES (e.*);
 END $$ LANGUAGE plpgsql;

@@ -453,3 +453,12 @@ KEPT_BY_DATABASE = (
     "contenttypes.",
     "guardian.",
 )
+
+
+def group_permissions() -> set[tuple[str, str]]:
+    return {
+        (group, right.codename(label.partition(".")[2].lower()))
+        for label, rights in MATRIX.items()
+        for right in rights
+        for group in right.by.groups
+    }

@@ -8,17 +8,8 @@ from django.db import connection
 
 from apps.core.acting import acting_as, flush_ledger, label_transaction
 from apps.core.charters import CHARTERS, GROUPS, SOFTWARE
-from apps.core.matrix import MATRIX
+from apps.core.matrix import MATRIX, group_permissions
 from apps.core.models import Membership, Principal
-
-
-def group_permissions() -> set[tuple[str, str]]:
-    return {
-        (group, right.codename(label.partition(".")[2].lower()))
-        for label, rights in MATRIX.items()
-        for right in rights
-        for group in right.by.groups
-    }
 
 
 def install_groups() -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from apps.core.models import Principal
 from apps.core.provenance.trust import MOST_UNTRUSTED_ITEMS, MOST_UNTRUSTED_SHARE, permits
 from apps.knowledge.models import Item
-from apps.knowledge.search import ranked
+from apps.knowledge.search import matching
 
 USUAL_BYTES, FEWEST_BYTES, MOST_BYTES = 2000, 400, 100_000
 CANDIDATES, SHORTEST_EXCERPT = 50, 40
@@ -23,9 +23,9 @@ class Brief:
 
 
 def brief(reader: Principal, words: str, budget: int = USUAL_BYTES) -> Brief:
-    found = ranked(reader, words).filter(kind=Item._meta.label_lower)
+    found = matching(words).filter(kind=Item._meta.label_lower)
     ids = list(found.values_list("pk", flat=True)[:CANDIDATES])
-    items = Item.objects.defer("raw").in_bulk(ids)
+    items = Item.visible_to(reader).defer("raw").in_bulk(ids)
     room, untrusted_room, untrusted = budget - FOOTER_BYTES, int(budget * MOST_UNTRUSTED_SHARE), 0
     lines, included = [], []
     left_out = Counter({"for space": found.count() - len(ids)})

@@ -12,9 +12,9 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from apps.core.database.triggers import SEARCHED_CHARACTERS
-from apps.core.models import Entity, Principal, Record
+from apps.core.models import Entity, Record
 from apps.core.models.base import entities
-from apps.core.models.records import normal_ref
+from apps.core.models.records import SearchText, normal_ref
 from apps.knowledge.models import Item
 from apps.knowledge.models.archive import LABELS
 from apps.knowledge.readers.entries import INDEXED_METADATA
@@ -121,13 +121,24 @@ def _query(words: str) -> str:
     return re.sub(r'-{2,}|-(?![\w"])', " ", words[:LONGEST_QUERY])
 
 
-def ranked(reader: Principal, words: str) -> QuerySet[Record]:
-    """PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
+def matching(words: str) -> QuerySet[SearchText]:
+    """Best first. PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
     query = SearchQuery(_query(words), config="english", search_type="websearch")
-    found = Record.visible_to(reader).filter(words__vector=query, words__vector__gt="")
-    return found.alias(rank=SearchRank(F("words__vector"), query, normalization=1)).order_by(
-        "-rank", "-id"
-    )
+    rank = SearchRank(F("vector"), query, normalization=1)
+    return SearchText.objects.filter(vector=query, vector__gt="").order_by(rank.desc(), "-pk")
+
+
+def best(
+    matches: QuerySet[SearchText], among: QuerySet[Record], start: int, stop: int
+) -> list[Record]:
+    """Ranking first and narrowing afterwards is far quicker, where it leaves enough."""
+    reach = 2 * stop
+    ids = list(matches.values_list("pk", flat=True)[:reach])
+    found = among.in_bulk(ids)
+    if len(found) < stop and len(ids) == reach:
+        ids = list(matches.filter(record__in=among).values_list("pk", flat=True)[:stop])
+        found = among.in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found][start:stop]
 
 
 def hits(records: Any, words: str) -> list[Hit]:

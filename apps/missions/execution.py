@@ -1,13 +1,13 @@
 """Hold agents to the execution policies of the missions that they work on."""
 
+from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Q, QuerySet
-
+from apps.core.database.lookup import prepared
 from apps.core.models import Citation, Entity, Principal, Record
 from apps.core.refusals import Refused
 from apps.core.writes.guards import before_actions
-from apps.missions.models import Claim, ExecutionPolicy, Mission, Project
+from apps.missions.models import ExecutionPolicy, Mission, Project
 from apps.missions.models.execution import ASSIGNED
 from apps.org.guidance import pass_checkpoint
 
@@ -24,12 +24,16 @@ NEVER_STOPPED = {
 KEEPING_TASKS = {"claim_task", "renew_lease", "complete_task"}
 
 
-def governing(agent: Principal, named: set[int] | None = None) -> QuerySet[ExecutionPolicy]:
-    """Of each mission in which it holds a task, and of those that a request names."""
-    claimed = Claim.objects.filter(created_by=agent, outcome="").values("mission")
-    return ExecutionPolicy.objects.filter(
-        Q(mission__in=claimed) | Q(mission__in=named or ())
-    ).exclude(status="RETIRED")
+def governing(agent: Principal, named: Collection[int] = ()) -> list[int]:
+    """The ids of the policies of each mission in which it holds a task, or that a request names."""
+    found = prepared(
+        """SELECT id FROM missions_executionpolicy WHERE status <> 'RETIRED' AND (
+            mission_id = ANY(%s::bigint[]) OR mission_id IN (
+                SELECT mission_id FROM missions_claim WHERE created_by_id = %s AND outcome = ''))
+        ORDER BY id""",
+        [list(named), agent.pk],
+    )
+    return [pk for (pk,) in found]
 
 
 def _missions_named(data: Any) -> set[int]:
@@ -59,7 +63,9 @@ def _missions_named(data: Any) -> set[int]:
 def enforce_execution_policies(actor: Principal, action: Any, data: Any) -> None:
     if action.name in NEVER_STOPPED:
         return
-    policies = list(governing(actor, _missions_named(data)).order_by("id"))
+    policies = [
+        ExecutionPolicy.objects.get(pk=pk) for pk in governing(actor, _missions_named(data))
+    ]
     for policy in policies:
         if problem := _problem(policy, actor, action.name):
             fallback = f" Its fallback: {policy.fallback[:500]}" if policy.fallback else ""

@@ -4,11 +4,11 @@ import hashlib
 import json
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from apps.core.acting import acting_as
+from apps.core.database.lookup import prepared
 from apps.core.models import Entity, Principal, Record
 from apps.core.refusals import Refused
 from apps.core.writes.guards import HELD, Held, before_actions
@@ -53,12 +53,10 @@ def described(objective: Objective | None) -> dict[str, Any] | None:
 @before_actions
 def enforce_agent_policies(actor: Principal, action: Any, data: Any) -> None:
     """Deny beats everything. Allow widens nothing, so it needs no test."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT id FROM mc_policies(%s) WHERE action = %s AND kind <> 'ALLOW' ORDER BY kind, id",
-            [actor.pk, action.name],
-        )
-        binding = cursor.fetchall()
+    binding = prepared(
+        "SELECT id FROM mc_policies(%s::bigint) WHERE action = %s AND kind <> 'ALLOW' ORDER BY kind, id",
+        [actor.pk, action.name],
+    )
     for (pk,) in binding:
         policy = AgentPolicy.objects.get(pk=pk)
         if policy.kind == AgentPolicy.Kind.DENY:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from apps.core.models import Membership, Principal
 from apps.core.reads.derived import derived
@@ -73,9 +73,9 @@ def with_verdicts(hypotheses: QuerySet[Hypothesis]) -> QuerySet[Hypothesis]:
 
 
 def counts_by_state(reader: Principal) -> dict[str, int]:
-    counts = {state: Count("id", filter=Q(state=state)) for state in Hypothesis.State.values}
-    untested = Count("id", filter=Q(state__in=UNTESTED))
-    return Hypothesis.visible_to(reader).aggregate(**counts, UNTESTED=untested)
+    found = dict(Hypothesis.visible_to(reader).values_list("state").annotate(n=Count("*")))
+    counts = {state: found.get(state, 0) for state in Hypothesis.State.values}
+    return {**counts, "UNTESTED": sum(counts[state] for state in UNTESTED)}
 
 
 @metric("verdicts", "Verdicts reached", better="UP")

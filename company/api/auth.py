@@ -5,14 +5,13 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.db import connection
 from django.http import HttpRequest
 from django.utils.encoding import escape_uri_path
 from http_message_signatures import HTTPMessageSignaturesException
 from ninja.security import HttpBearer
 
 from apps.core import keys
-from apps.core.database.lookup import row_by
+from apps.core.database.lookup import prepared, row_by
 from apps.core.models import Credential, Principal, Restoration
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
@@ -81,7 +80,6 @@ def _live(column: str, value: str) -> Credential:
     credential = row_by(Credential, column, value)
     if credential is None or not value:
         raise _unauthorised("UNKNOWN_CREDENTIAL", "No such token or key is registered.")
-    credential.principal = row_by(Principal, "pk", credential.principal_id)  # type: ignore[assignment]
     if lapse := credential.lapse:
         message = f"This credential is {lapse}. Ask an operator for a new one."
         raise _unauthorised(f"{lapse.upper()}_CREDENTIAL", message)
@@ -98,13 +96,12 @@ def _target(request: HttpRequest) -> str:
 
 def _is_first_use(nonce: str) -> bool:
     # No wait for the disk: any write that follows commits durably, and takes this row with it.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "INSERT INTO company_nonce (digest) SELECT %s "
-            "FROM set_config('synchronous_commit', 'off', true) ON CONFLICT DO NOTHING",
-            [token_hash(nonce)],
-        )
-        return cursor.rowcount == 1
+    added = prepared(
+        "INSERT INTO company_nonce (digest) SELECT %s "
+        "FROM set_config('synchronous_commit', 'off', true) ON CONFLICT DO NOTHING RETURNING true",
+        [token_hash(nonce)],
+    )
+    return bool(added)
 
 
 def _bad_signature(error: Exception) -> Rejected:

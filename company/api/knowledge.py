@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from ninja import Query, Router
 
+from apps.core.models import Record
 from apps.knowledge import briefs, search
 from apps.knowledge.prior_art import prior_art
 from company.api import schemas
@@ -25,9 +26,9 @@ def search_everything(
     request: Any, q: str, limit: Few = 20, offset: Offset = 0
 ) -> list[dict[str, Any]]:
     """The record and the archive, best match first. Any text is a valid query."""
-    filters = search.Filters(request.GET, search.ranked(request.auth.principal, q))
+    filters = search.Filters(request.GET, Record.visible_to(request.auth.principal))
     refuse_bad_filters(request, filters, "q", "limit", "offset")
-    hits = search.hits(filters.qs[offset : offset + limit], q)
+    hits = search.hits(search.best(search.matching(q), filters.qs, offset, offset + limit), q)
     request.was_capped = len(hits) == limit
     return [
         {

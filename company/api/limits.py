@@ -40,8 +40,7 @@ def check_values(value: Any, path: tuple[Any, ...] = ()) -> None:
         if len(path) >= settings.MAX_JSON_DEPTH:
             raise _too_deep(str(path[0]))
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            check_values(key, (*path, key))
-            check_values(each, (*path, key))
+            check_values(key if isinstance(key, str) and "\0" in key else each, (*path, key))
     elif isinstance(value, str) and "\0" in value:
         raise Invalid({_name(path): "Text cannot contain a NUL character."})
     elif isinstance(value, float) and not math.isfinite(value):

@@ -13,6 +13,7 @@ from apps.core.reads import exports, inbox
 from apps.core.reads.listings import LISTINGS, by_slug
 from apps.knowledge.queries import standing_rules_for
 from apps.missions.execution import governing
+from apps.missions.models import ExecutionPolicy
 from apps.org import guidance
 from company.api import cursors, schemas
 from company.api.auth import Caller
@@ -44,7 +45,9 @@ def me(request: Any) -> dict[str, Any]:
         "policies": list(
             guidance.policies_of(principal).values("ref", "kind", "action", "description")
         ),
-        "execution_policies": exports.as_dicts(governing(principal)),
+        "execution_policies": exports.as_dicts(
+            ExecutionPolicy.objects.filter(pk__in=governing(principal))
+        ),
         "standing_rules": {
             each.ref: each.statement for each in standing_rules_for(principal)[:100]
         },

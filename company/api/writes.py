@@ -10,7 +10,7 @@ from ninja import Router
 from apps.core.actions.artifacts import store_artifact
 from apps.core.reads.exports import facts
 from apps.core.refusals import Invalid, Refused
-from apps.core.writes.actions import ACTIONS, Action
+from apps.core.writes.actions import ACTIONS, Action, Outcome
 from apps.core.writes.guards import HELD
 from apps.core.writes.inputs import File
 from company.api import idempotency, limits, schemas
@@ -66,9 +66,15 @@ def _answer(request: Any, action: Action, values: Any, sent: bytes) -> HttpRespo
     actor, request.action_sent = caller.principal, (action.name, values)
     refusals = limits.Rate(actor.pk, "refusals", settings.REFUSALS_PER_MINUTE)
 
-    def respond() -> HttpResponse:
+    def respond(keep: idempotency.Keep) -> HttpResponse:
+        replies = []
+
+        def reply(outcome: Outcome) -> None:
+            secrets = {"secrets": outcome.secrets} if outcome.secrets else {}
+            replies.append(keep(JsonResponse({**facts(outcome.record), **secrets})))
+
         try:
-            outcome = action.perform(actor, values, caller.credential.label)
+            action.perform(actor, values, caller.credential.label, reply)
         except Invalid:
             raise  # Nothing was tried, so the idempotency key stays free.
         except Refused as refusal:
@@ -76,12 +82,11 @@ def _answer(request: Any, action: Action, values: Any, sent: bytes) -> HttpRespo
             response = problem(refusal)
             if refusal.code == HELD:
                 response["Cache-Control"] = idempotency.NOT_FINAL
-            return response
-        secrets = {"secrets": outcome.secrets} if outcome.secrets else {}
-        return JsonResponse({**facts(outcome.record), **secrets})
+            return keep(response)
+        return replies[-1]
 
     if (key := request.headers.get("Idempotency-Key")) is None:
-        return respond()
+        return respond(lambda response: response)
     # With the credential's kind, so that a token cannot fetch the reply to a signed request.
     request_text = f"{action.name}\0{caller.credential.kind}\0".encode() + sent
     return idempotency.once(actor.pk, key, request_text, respond)

@@ -78,7 +78,7 @@ def overview(request: Any) -> HttpResponse:
         "counts": counts,
         "judged": verdicts,
         "lessons": lessons[:LESSONS_SHOWN],
-        "stories": timeline.tell(reader, timeline.news(reader)[:STORIES_SHOWN]),
+        "stories": timeline.news(reader, STORIES_SHOWN)[0],
         "halts": halts[:HALTS_SHOWN],
         "at_risk": at_risk,
         "risk_count": len(halts) + sum(count for _, count in at_risk),

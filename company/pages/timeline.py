@@ -4,7 +4,8 @@ import json
 from string import Formatter
 from typing import Any, NamedTuple
 
-from django.db.models import BooleanField, QuerySet
+from django.db import connection
+from django.db.models import BooleanField
 from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -15,7 +16,13 @@ from apps.core.reads import cells, history
 from company.pages import pulse
 from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences
 
-PAGE_SIZE = 50
+PAGE_SIZE, EVENTS_A_STORY, WINDOWS = 50, 6, 8
+# With `kind = wanted`, PostgreSQL may walk the whole ledger backwards for a kind that is rare.
+WINDOW = """SELECT seq FROM unnest(%(kinds)s::text[]) wanted, LATERAL (
+        SELECT seq FROM core_event
+        WHERE kind = ANY(ARRAY[wanted]) AND seq > %(after)s AND seq <= %(upto)s
+        ORDER BY kind DESC, seq DESC LIMIT %(size)s) latest
+    ORDER BY seq DESC LIMIT %(size)s"""
 IS_NEWS = """core_event.kind = ANY(%s)
     OR core_event.kind || ' ' || core_event.action = ANY(%s)
         AND (core_event.kind LIKE '%%.insert' OR mc_status(core_event.payload) = '')
@@ -34,17 +41,37 @@ class Story(NamedTuple):
     status: str
 
 
-def news(reader: Principal, sentences: Sentences = EVERYTHING) -> QuerySet[Event]:
+def news(
+    reader: Principal,
+    most: int,
+    sentences: Sentences = EVERYTHING,
+    after: int = 0,
+    upto: int = 2**62,
+) -> tuple[list[Story], int]:
+    """The latest stories, and the seq below which there may be more, or 0. Most events are no
+    news, so it looks through a few windows of them and no further."""
     kinds = {
         f"{label}.{op}": told for label, told in sentences.items() for op in ("insert", "update")
     }
     always = [f"{label}.insert" for label, told in sentences.items() if NEW in told]
     keys = [f"{kind} {key}" for kind, told in kinds.items() for key in told if key != NEW]
-    is_news = RawSQL(IS_NEWS, [always, keys, keys], BooleanField())
-    return history.newest_first(Event.visible_to(reader).filter(is_news, kind__in=kinds))
+    told = Event.visible_to(reader).filter(RawSQL(IS_NEWS, [always, keys, keys], BooleanField()))
+    found: list[Event] = []
+    size = most * EVENTS_A_STORY
+    for _ in range(WINDOWS):
+        with connection.cursor() as cursor:
+            asked: Any = {"kinds": list(kinds), "after": after, "upto": upto, "size": size}
+            window = [seq for (seq,) in cursor.execute(WINDOW, asked)]
+        found += history.newest_first(told.filter(seq__in=window))[: most + 1 - len(found)]
+        if len(found) > most:
+            return _tell(reader, found[:most]), found[most - 1].seq
+        if len(window) < size:
+            return _tell(reader, found), 0
+        upto = window[-1] - 1
+    return _tell(reader, found), upto + 1
 
 
-def tell(reader: Principal, events: Any) -> list[Story]:
+def _tell(reader: Principal, events: Any) -> list[Story]:
     drafts = [(event, json.loads(event.payload), *_sentence(event)) for event in events]
     named = {row.get(f"{name}_id") for _, row, sentence, _ in drafts for name in _names(sentence)}
     records = Record.visible_to(reader).in_bulk(named - {None})
@@ -85,15 +112,13 @@ def timeline(request: Any) -> HttpResponse:
     ):
         raise Http404
     head = int(before) - 1 if before else pulse.head()
-    events = news(request.user, TOPICS.get(topic, EVERYTHING)).filter(
-        seq__gt=after or 0, seq__lte=head
-    )
-    stories = tell(request.user, events[: PAGE_SIZE + 1])
+    sentences = TOPICS.get(topic, EVERYTHING)
+    stories, older = news(request.user, PAGE_SIZE, sentences, int(after or 0), head)
     context = {
         "topics": TOPICS,
         "topic": topic,
-        "stories": stories[:PAGE_SIZE],
-        "older": stories[PAGE_SIZE:] and stories[PAGE_SIZE - 1].event.seq,
+        "stories": stories,
+        "older": older,
         "follows": not before and head,
     }
     return render(request, "timeline.html#items" if request.htmx else "timeline.html", context)

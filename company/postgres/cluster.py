@@ -179,6 +179,7 @@ class Cluster:
         (self.socket_folder / f"{SOCKET_NAME}.lock").unlink(missing_ok=True)
         options = ["listen_addresses=", f'unix_socket_directories="{self.socket_folder}"']
         options += ["port=5432", "timezone=UTC", "jit=off", "log_min_error_statement=panic"]
+        options += ["random_page_cost=1.1", "work_mem=16MB"]  # The defaults assume a spinning disk.
         with self._lock_file("server") as server, _open_private(self.log) as log:
             fcntl.flock(server, fcntl.LOCK_EX)
             self._server = subprocess.Popen(

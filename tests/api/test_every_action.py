@@ -5,9 +5,8 @@ import pytest
 from django.apps import apps
 
 from apps.core.charters import CHARTERS, SOFTWARE
-from apps.core.matrix import MATRIX
+from apps.core.matrix import MATRIX, group_permissions
 from apps.core.refusals import Refused
-from apps.core.roster import group_permissions
 from apps.core.writes.actions import ACTIONS
 from apps.org.actions.staffing import set_charters
 from apps.org.roster import FIRST_CHARTERS

@@ -19,8 +19,7 @@ from tests.support.cast import draft, finding, judged, objection, refused, who
 
 
 def told(username):
-    reader = who(username)
-    return [unescape(strip_tags(s.sentence)) for s in timeline.tell(reader, timeline.news(reader))]
+    return [unescape(strip_tags(each.sentence)) for each in timeline.news(who(username), 50)[0]]
 
 
 def test_every_sentence_names_real_columns_statuses_and_actions():

@@ -86,7 +86,8 @@ def _copy(template, name):
         f"GRANT CONNECT ON DATABASE {name} TO {APPLICATION}",
     )
     login = conninfo_to_dict(cluster.url(APPLICATION, name))
-    connection.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
+    connection.settings_dict["NAME"] = login.pop("dbname")
+    connection.settings_dict["OPTIONS"].update(login)
     anchors = {**settings.STORAGES["anchors"], "OPTIONS": {"location": _anchors(name)}}
     try:
         with override_settings(STORAGES={**settings.STORAGES, "anchors": anchors}):

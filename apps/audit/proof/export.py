@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import Any
 
 from apps.audit.proof import statements
@@ -13,14 +12,10 @@ from apps.core import chain
 FORMAT = "mission-control-ledger/1"
 
 
-def as_dict(link: chain.Link) -> dict[str, Any]:
-    return {**link._asdict(), "created_at": chain.time_text(link.created_at)}
-
-
 def lines(anchors: list[str], links: Iterable[chain.Link]) -> Iterator[str]:
     yield json.dumps({"format": FORMAT, "anchors": anchors}) + "\n"
     for link in links:
-        yield json.dumps(as_dict(link)) + "\n"
+        yield json.dumps(link._asdict()) + "\n"
 
 
 class Check:
@@ -51,9 +46,7 @@ class Check:
             if not line.strip():
                 continue
             try:
-                event = json.loads(line)
-                at = datetime.fromisoformat(event["created_at"])
-                link = chain.Link(**{**event, "created_at": at})
+                link = chain.Link(**json.loads(line))
                 if type(link.seq) is not int or not isinstance(link.payload, str | None):
                     raise TypeError
             except (ValueError, KeyError, TypeError, RecursionError):

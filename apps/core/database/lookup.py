@@ -1,28 +1,54 @@
-"""Reads by key that every request makes. The ORM takes longer to build their SQL than to run it."""
+"""Reads and writes by key that every request makes. Building and planning their SQL takes longer
+than running it, so each is compiled once in Python and prepared once in PostgreSQL."""
 
 from functools import cache
 from typing import Any, TypeVar
 
+import psycopg
 from django.db import connection, models
+from django.db.models.fields import related_descriptors
 
 Row = TypeVar("Row", bound=models.Model)
 # Stands for the key while the SQL is built. It reads the same as a number and as text.
 _KEY = 7_654_321_987
 
 
-def values_by(model: Any, lookup: str, key: Any, *paths: str) -> list[Any]:
-    """`model.objects.filter(**{lookup: key}).order_by("pk").values_list(*paths)`, compiled once."""
+def prepared(sql: str, parameters: Any = ()) -> list[Any]:
+    """For a fixed statement whose best plan is the same for any parameters. Gives its rows."""
+    connection.ensure_connection()
+    # Django's own cursors bind on the client, which cannot be prepared.
+    with connection._prepare_cursor(psycopg.Cursor(connection.connection)) as cursor:  # type: ignore[attr-defined]
+        cursor.execute(sql, parameters)
+        return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def values_by(model: Any, lookup: str, key: Any, *paths: str, locking: bool = False) -> list[Any]:
+    """`model.objects.filter(**{lookup: key}).order_by("pk").values_list(*paths)`."""
     compiler, sql, parameters, converters = _compiled(model, lookup, paths)
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [key if str(each) == str(_KEY) else each for each in parameters])
-        return list(compiler.apply_converters(cursor.fetchall(), converters))
+    given = [key if str(each) == str(_KEY) else each for each in parameters]
+    rows = prepared(f"{sql} FOR NO KEY UPDATE" if locking else sql, given)
+    return list(compiler.apply_converters(rows, converters))
 
 
-def row_by(model: type[Row], lookup: str, key: Any) -> Row | None:
-    """The newest row that matches."""
+def rows_by(model: type[Row], lookup: str, key: Any, *, locking: bool = False) -> list[Row]:
     names = [field.attname for field in model._meta.concrete_fields]
-    rows = values_by(model, lookup, key, *names)
-    return model.from_db(connection.alias, names, rows[-1]) if rows else None
+    rows = values_by(model, lookup, key, *names, locking=locking)
+    return [model.from_db(connection.alias, names, row) for row in rows]
+
+
+def row_by(model: type[Row], lookup: str, key: Any, *, locking: bool = False) -> Row | None:
+    """The newest row that matches."""
+    return next(reversed(rows_by(model, lookup, key, locking=locking)), None)
+
+
+class Link(related_descriptors.ForwardManyToOneDescriptor):
+    """Follows a foreign key in the same quick way."""
+
+    def get_object(self, instance: models.Model) -> Any:
+        model: Any = self.field.related_model
+        if found := row_by(model, "pk", getattr(instance, self.field.attname)):
+            return found
+        raise model.DoesNotExist
 
 
 @cache

@@ -10,7 +10,7 @@ from django.db import connection
 
 from apps.core.database import definitions, privileges
 from apps.core.database.schema import NEVER_IGNORE, function_files
-from apps.core.roster import group_permissions
+from apps.core.matrix import group_permissions
 
 
 def faults() -> list[str]:

@@ -150,8 +150,9 @@ def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
     vector = f"""setweight(to_tsvector('english', {title}), 'A')
         || setweight(to_tsvector('english', left({model.text_sql()}, {SEARCHED_CHARACTERS})), 'B')"""
     words = f"""
-        INSERT INTO core_searchtext (record_id, vector)
-        SELECT id, CASE WHEN {model.found_sql} THEN {vector} ELSE '' END FROM written
+        INSERT INTO core_searchtext (record_id, kind, vector)
+        SELECT id, {literal(model._meta.label_lower)},
+            CASE WHEN {model.found_sql} THEN {vector} ELSE '' END FROM written
         ON CONFLICT (record_id) DO UPDATE SET vector = excluded.vector
         WHERE core_searchtext.vector <> excluded.vector;
     """

@@ -81,6 +81,7 @@ class Migration(migrations.Migration):
                                 to="core.record",
                             ),
                         ),
+                        ("kind", models.TextField()),
                         ("vector", django.contrib.postgres.search.SearchVectorField()),
                     ],
                     options={
@@ -866,6 +867,7 @@ class Migration(migrations.Migration):
                         ("chain_hash", models.TextField()),
                     ],
                     options={
+                        "indexes": [models.Index(fields=["kind", "seq"], name="events_by_kind")],
                         "constraints": [
                             models.CheckConstraint(
                                 condition=models.Q(

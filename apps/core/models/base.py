@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 from django.db.models.signals import class_prepared
 from django.dispatch import receiver
 
+from apps.core.database.lookup import Link, row_by
 from apps.core.models.fields import Markdown, column_checks
 from apps.core.models.records import Record, Referable
 
@@ -102,7 +103,8 @@ class Entity(Referable, Ledgered):
 
     def lock(self) -> Self:
         """Wait for other writers of this record, then read it afresh."""
-        self.refresh_from_db(from_queryset=type(self)._base_manager.select_for_update(no_key=True))
+        fresh = row_by(type(self), "pk", self.pk, locking=True)
+        vars(self).update(vars(fresh), _prefetched_objects_cache={})
         return self
 
     def waits_for(self) -> str:
@@ -136,7 +138,10 @@ def entities() -> list[type[Entity]]:
 
 
 @receiver(class_prepared)
-def _add_column_checks(sender: type[models.Model], **_: Any) -> None:
+def _prepare(sender: type[models.Model], **_: Any) -> None:
     if issubclass(sender, Ledgered) and not sender._meta.proxy:
         constraints = [*sender._meta.constraints, *column_checks(sender)]
         sender._meta.constraints = sender._meta.original_attrs["constraints"] = constraints
+        for field in sender._meta.local_fields:
+            if field.many_to_one:
+                setattr(sender, field.name, Link(field))

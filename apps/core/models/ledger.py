@@ -1,7 +1,8 @@
 import pgtrigger
-from django.db import connection, models
+from django.db import models
 from django.db.models import Q
 
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import DELETE, UPDATE, check, refuse
 from apps.core.models.base import Entity
 from apps.core.models.fields import Markdown
@@ -29,6 +30,7 @@ class Event(models.Model):
     chain_hash = models.TextField()
 
     class Meta:
+        indexes = [models.Index(fields=["kind", "seq"], name="events_by_kind")]
         constraints = [
             check(
                 "chained_fields_are_one_line",
@@ -85,9 +87,7 @@ class Restoration(Entity):
 
     @classmethod
     def is_unreviewed(cls) -> bool:
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {cls.UNREVIEWED}")
-            return cursor.fetchone()[0]
+        return prepared(f"SELECT {cls.UNREVIEWED}")[0][0]
 
     def waits_for(self) -> str:
         return "" if self.review else "an operator to review credentials and sealed queries"

@@ -1,6 +1,6 @@
 """Who writes: principals, the groups they belong to, and their grants on single records."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.contrib.auth import hashers
@@ -14,7 +14,7 @@ from guardian.models import UserObjectPermissionBase
 from apps.core.charters import SOFTWARE
 from apps.core.database.lookup import values_by
 from apps.core.database.rules import DELETE, INSERT, LOCK_LEDGER, UPDATE, Rule, check, unique
-from apps.core.matrix import AUDITORS
+from apps.core.matrix import AUDITORS, group_permissions
 from apps.core.models.base import Entity, Part
 from apps.core.models.fields import choices
 from apps.core.models.records import Record
@@ -45,6 +45,11 @@ def _someone_stays_in_charge(on: Any, only_if: str) -> Rule:
         code="LAST_IN_CHARGE",
         message="The company needs an operator and a board member. Appoint another one first.",
     )
+
+
+@lru_cache(256)
+def _rights_of(groups: frozenset[str]) -> frozenset[str]:
+    return frozenset(code for group, code in group_permissions() if group in groups)
 
 
 class Principal(Entity, AbstractBaseUser):
@@ -92,18 +97,15 @@ class Principal(Entity, AbstractBaseUser):
         return hashers.check_password(raw_password, self.password or "!")
 
     @cached_property
-    def _access(self) -> list[tuple[str, str | None]]:
-        paths = ("group__name", "group__permissions__codename")
-        return values_by(Membership, "principal", self.pk, *paths)
-
-    @cached_property
     def group_names(self) -> frozenset[str]:
-        return frozenset(group for group, _ in self._access)
+        return frozenset(
+            name for (name,) in values_by(Membership, "principal", self.pk, "group__name")
+        )
 
-    @cached_property
+    @property
     def rights(self) -> frozenset[str]:
-        """Codenames from the same rows that the scope triggers read."""
-        return frozenset(code for _, code in self._access if code and self.is_active)
+        """Codenames, from the matrix. The triggers read its copy, which `verify` compares."""
+        return _rights_of(self.group_names) if self.is_active else frozenset()
 
     @property
     def reads_everything(self) -> bool:

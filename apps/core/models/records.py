@@ -142,6 +142,8 @@ class SearchText(models.Model):
     record = models.OneToOneField(
         Record, models.DO_NOTHING, primary_key=True, related_name="words", db_constraint=False
     )
+    # The record's own, repeated so that an app can keep a narrower index.
+    kind = models.TextField()
     vector = SearchVectorField()
 
     class Meta:

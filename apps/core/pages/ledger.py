@@ -14,7 +14,7 @@ def ledger(request: Any) -> HttpResponse:
     if subject := request.GET.get("subject", ""):
         events = events.filter(subject__ref=normal_ref(subject))
     page = paginate(request, events)
-    context = {"page": page, "entries": history.entries(page.object_list), "subject": subject}  # type: ignore[arg-type]
+    context = {"page": page, "entries": history.entries(page), "subject": subject}
     return render(request, "core/ledger.html", context)
 
 

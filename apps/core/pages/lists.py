@@ -8,8 +8,8 @@ from django.shortcuts import render
 
 from apps.core.models import Record
 from apps.core.reads import exports
-from apps.core.reads.listings import LISTINGS, by_slug, matching, with_links
-from apps.core.reads.tables import Table, paginate
+from apps.core.reads.listings import LISTINGS, by_slug, matching, shown_in_columns
+from apps.core.reads.tables import Table, pages_for, paginate
 
 SUGGESTIONS = 12
 
@@ -32,10 +32,13 @@ def list_page(request: Any, slug: str) -> HttpResponseBase:
         attachment = {"Content-Disposition": f'attachment; filename="{slug}.csv"'}
         lines = exports.csv_lines(rows)
         return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers=attachment)
-    page = paginate(request, with_links(rows, listing.columns))
+    if wanted == "count":
+        return render(request, "core/list.html#total", {"total": rows.count()})
     if wanted == "json":
-        counts = {"count": page.paginator.count, "pages": page.paginator.num_pages}
-        return JsonResponse({**counts, "records": exports.as_dicts(page.object_list)})  # type: ignore[arg-type]
+        count, ids = rows.count(), paginate(request, rows.values_list("pk", flat=True))
+        records = exports.as_dicts(rows.filter(pk__in=ids.rows))
+        return JsonResponse({"count": count, "pages": pages_for(count), "records": records})
+    page = paginate(request, shown_in_columns(rows, listing.columns))
     shown = {"q", *listing.column_names, *listing.always_shown}
     context = {
         "listing": listing,

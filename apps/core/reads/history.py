@@ -1,6 +1,7 @@
 """The ledger in words."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +26,7 @@ class Entry:
         return f"{PART_VERBS[operation]} {apps.get_model(label)._meta.verbose_name} on"
 
 
-def entries(events: QuerySet) -> list[Entry]:
+def entries(events: Iterable[Event]) -> list[Entry]:
     return [Entry(event) for event in events]
 
 

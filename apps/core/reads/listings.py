@@ -30,6 +30,25 @@ def with_links(rows: QuerySet, fields: list[Any]) -> QuerySet:
     return rows.select_related(*related) if related else rows
 
 
+def shown_in_columns(rows: QuerySet, fields: list[Any]) -> QuerySet:
+    """Of a record that is shown only as its ref, nothing else is fetched."""
+    by_ref = [
+        field
+        for field in fields
+        if field.is_relation
+        and issubclass(field.related_model, Entity)
+        and not field.related_model.known_as
+        and not hasattr(rows.model, f"show_{field.name}")
+    ]
+    unused = [
+        f"{field.name}__{column.name}"
+        for field in by_ref
+        for column in field.related_model._meta.concrete_fields
+        if column.name not in ("id", "ref")
+    ]
+    return with_links(rows, fields).defer(*unused)
+
+
 @dataclass(frozen=True)
 class Listing:
     model: type[Entity]
@@ -44,6 +63,8 @@ class Listing:
     absorbs: tuple[str, ...]
     # Its links to records whose pages show it in a panel, and so need no table of it.
     paneled_on: tuple[str, ...]
+    # Its links that have no index, and so are not followed backwards.
+    one_way: tuple[str, ...]
     # Besides the choices and links, which every list filters by.
     more_filters: dict[str, django_filters.Filter]
     # Those of them that the list shows even when they are not in use.
@@ -88,7 +109,7 @@ class Listing:
             (listing, field)
             for listing in LISTINGS.values()
             for field in own_fields(listing.model)
-            if field.related_model in (self.model, Record)
+            if field.related_model in (self.model, Record) and field.name not in listing.one_way
         ]
 
     @cached_property
@@ -120,7 +141,7 @@ class Listing:
         )
 
     def table(self, rows: QuerySet, limit: int) -> Table:
-        return Table(self.columns, list(with_links(rows, self.columns)[:limit]))
+        return Table(self.columns, list(shown_in_columns(rows, self.columns)[:limit]))
 
     def filtered(self, reader: Principal, query: Any) -> django_filters.FilterSet:
         if self.before_list:
@@ -138,6 +159,7 @@ def listing(
     featured: str = "",
     absorbs: str = "",
     paneled_on: str = "",
+    one_way: str = "",
     filters: dict[str, django_filters.Filter] | None = None,
     always_shown: str = "",
     before_list: Callable[[Principal, Any], None] | None = None,
@@ -153,6 +175,7 @@ def listing(
         own_place,
         absorbed,
         tuple(paneled_on.split()),
+        tuple(one_way.split()),
         filters or {},
         tuple(always_shown.split()),
         before_list,
@@ -199,7 +222,8 @@ def _names_record(rows: QuerySet, field: str, name: str) -> QuerySet:
 
 
 def _sort(sorts: dict[str, str]) -> Any:
-    columns = {name: column for column, name in sorts.items()}
+    # Ids are given out in order of writing, and have an index.
+    columns = {**{name: column for column, name in sorts.items()}, "created_at": "id"}
 
     def sort(rows: QuerySet, _: str, names: list[str]) -> QuerySet:
         keys = [("-" if n[0] == "-" else "") + columns[n.lstrip("-")] for n in names if n]

@@ -1,10 +1,10 @@
 """Rows and their columns, ready for `core/table.html`."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -42,5 +42,39 @@ class Table:
         return format_html("<tbody>{}</tbody>", format_html_join("\n", "<tr>{}</tr>", rows))
 
 
+@dataclass
+class Page:
+    """One row too many says whether another page follows. Counting them all could take far longer."""
+
+    rows: list[Any]
+    number: int
+    has_next: bool
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def total(self) -> int | None:
+        """Known only on the last page."""
+        return None if self.has_next else (self.number - 1) * PAGE_SIZE + len(self.rows)
+
+
 def paginate(request: HttpRequest, rows: QuerySet) -> Page:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    typed = request.GET.get("page", "")[:9]
+    number = int(typed) or 1 if typed.isdecimal() else 1
+    found = _slice(rows, number)
+    if number > 1 and not found:
+        number = pages_for(rows.count())
+        found = _slice(rows, number)
+    return Page(found[:PAGE_SIZE], number, len(found) > PAGE_SIZE)
+
+
+def pages_for(count: int) -> int:
+    return max(math.ceil(count / PAGE_SIZE), 1)
+
+
+def _slice(rows: QuerySet, number: int) -> list[Any]:
+    return list(rows[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])

@@ -29,6 +29,13 @@ class Outcome:
     secrets: dict[str, str] = field(default_factory=dict)
 
 
+Finish = Callable[[Outcome], None]
+
+
+def _nothing(_: Outcome) -> None:
+    pass
+
+
 # Writers take locks in one order where they can. Where two still meet, the loser starts again.
 DEADLOCK_RETRIES = 2
 ACTIONS: dict[str, "Action"] = {}
@@ -96,18 +103,21 @@ class Action:
         """Do it as one step of the action that is under way, and return its record."""
         return self._run(actor, validate(self.input, as_sent(data), actor)).record
 
-    def perform(self, actor: Principal, values: Any, credential: str) -> Outcome:
-        """The one way in, for every door: one action in one transaction."""
+    def perform(
+        self, actor: Principal, values: Any, credential: str, finish: Finish = _nothing
+    ) -> Outcome:
+        """The one way in, for every door: one action in one transaction. `finish` runs in it last,
+        but before the ledger's lock is taken."""
         try:
             if refusal := self.refusal_for(actor, credential):
                 raise refusal
             for _ in range(DEADLOCK_RETRIES):
                 try:
-                    return self._commit(actor, values, credential)
+                    return self._commit(actor, values, credential, finish)
                 except OperationalError as error:
                     if not isinstance(error.__cause__, DeadlockDetected):
                         raise
-            return self._commit(actor, values, credential)
+            return self._commit(actor, values, credential, finish)
         except Invalid:
             raise
         except Held as held:
@@ -129,7 +139,7 @@ class Action:
             return Refused(*UNSIGNED)
         return None
 
-    def _commit(self, actor: Principal, values: Any, credential: str) -> Outcome:
+    def _commit(self, actor: Principal, values: Any, credential: str, finish: Finish) -> Outcome:
         nested = connection.in_atomic_block
         try:
             with transaction.atomic():
@@ -138,6 +148,7 @@ class Action:
                     raise refusal
                 label_transaction(self.name, credential)
                 outcome = self._run(actor, data)
+                finish(outcome)
                 if nested:
                     flush_ledger()
         except IntegrityError as error:

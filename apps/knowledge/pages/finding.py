@@ -17,12 +17,13 @@ def search_page(request: Any) -> HttpResponse:
     words = request.GET.get("q", "").strip()
     if REF.fullmatch(words) and not request.htmx and (record := Record.find(request.user, words)):
         return redirect(record)
-    filters = search.Filters(request.GET, search.ranked(request.user, words))
+    filters = search.Filters(request.GET, Record.visible_to(request.user))
     typed = request.GET.get("page", "")
     number = min(int(typed[:6]) or 1, LAST_PAGE) if typed.isdecimal() else 1
-    found = filters.qs if words and filters.is_valid() else filters.qs.none()
     # One row too many says whether there is a next page, which costs less than counting.
-    records = list(found[(number - 1) * PAGE_SIZE : number * PAGE_SIZE + 1])
+    span = (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1
+    is_asked = words and filters.is_valid()
+    records = search.best(search.matching(words), filters.qs, *span) if is_asked else []
     context = {
         "words": words,
         "form": filters.form,

@@ -15,7 +15,10 @@ def knowledge(request: Any) -> HttpResponse:
     def newest(model: Any) -> Any:
         return LISTINGS[model].table(model.visible_to(request.user).order_by("-id"), SHOWN)
 
-    counts = dict(Item.visible_to(request.user).values_list("label").annotate(Count("id")))
+    # Nearly all are untrusted, and only the others have an index by label.
+    items = Item.visible_to(request.user)
+    counts = dict(items.exclude(label="untrusted").values_list("label").annotate(Count("id")))
+    counts["untrusted"] = items.count() - sum(counts.values())
     lessons = Lesson.visible_to(request.user).filter(retired_at=None)
     context = {
         "lessons": lessons.select_related("source", "created_by").order_by("-id")[:SHOWN],

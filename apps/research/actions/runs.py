@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, Field
 
 from apps.core.acting import acting_as
 from apps.core.actions.restores import review_restoration
-from apps.core.database.bulk import copy_in
+from apps.core.database.bulk import copy_values
 from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
 from apps.core.refusals import Invalid, Refused
@@ -165,7 +165,23 @@ def record_run(actor: Principal, data: RecordRun) -> Run:
         seconds=round((lease.now - lease.started_at).total_seconds(), 3),
         artifact=report,
     )
-    copy_in(Result(run=run, artifact=report, **vars(each)) for each in data.results)
+    if report:
+        copy_values(
+            Result,
+            ["run_id", "artifact_id", "cell", "split", "metric", "value", "standard_error"],
+            (
+                (
+                    run.pk,
+                    report.pk,
+                    json.dumps(r.cell),
+                    r.split.value,
+                    r.metric,
+                    r.value,
+                    r.standard_error,
+                )
+                for r in data.results
+            ),
+        )
     return run
 
 

@@ -1723,6 +1723,13 @@ class Migration(migrations.Migration):
                         ),
                     ],
                     options={
+                        "indexes": [
+                            models.Index(
+                                condition=models.Q(("status", "COMPLETED"), _negated=True),
+                                fields=["status"],
+                                name="failed_runs",
+                            )
+                        ],
                         "constraints": [
                             models.UniqueConstraint(
                                 condition=models.Q(
@@ -2063,6 +2070,9 @@ class Migration(migrations.Migration):
                     ],
                     options={
                         "indexes": [
+                            models.Index(
+                                fields=["metric", "split", "value"], name="results_by_value"
+                            ),
                             models.Index(
                                 models.F("run"),
                                 condition=models.Q(("judged", True)),

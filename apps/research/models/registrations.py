@@ -5,6 +5,7 @@ from django.apps import apps
 from django.db import models
 from django.db.models import Q
 
+from apps.core.database.lookup import rows_by
 from apps.core.database.rules import Derive, Rule, check, lock_row, unique
 from apps.core.models import Entity, Principal
 from apps.core.models.fields import Digest, Markdown, choices
@@ -164,7 +165,8 @@ class Registration(Entity):
 
     @property
     def open_run(self) -> Any:
-        return self.runs.filter(computed_by="ENGINE", status="COMPLETED").first()
+        runs = rows_by(apps.get_model("research.Run"), "registration", self.pk)
+        return next((r for r in runs if (r.computed_by, r.status) == ("ENGINE", "COMPLETED")), None)
 
     def judged_results(self) -> models.QuerySet:
         results = apps.get_model("research.Result").objects

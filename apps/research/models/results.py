@@ -57,6 +57,7 @@ class Result(Entity):
     class Meta:
         indexes = [
             models.Index("run", condition=Q(judged=True), name="judged_results"),
+            models.Index(fields=["metric", "split", "value"], name="results_by_value"),
             models.Index("version", condition=Q(version__isnull=False), name="results_by_version"),
         ]
         constraints = [

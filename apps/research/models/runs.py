@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from apps.core.charters import SOFTWARE
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, lock_row, unique
 from apps.core.models import Artifact, Entity, Principal, Record
 from apps.core.models.fields import Digest, choices
@@ -64,7 +65,7 @@ class Experiment(Entity):
 
     @property
     def gave_up(self) -> bool:
-        return Experiment.objects.filter(GAVE_UP, pk=self.pk).exists()
+        return prepared("SELECT mc_gave_up(%s::bigint)", [self.pk])[0][0]
 
     @property
     def runner_name(self) -> str:
@@ -132,6 +133,9 @@ class Run(Entity):
         || (SELECT ref FROM research_registration r WHERE r.id = registration_id)"""
 
     class Meta:
+        indexes = [
+            models.Index(fields=["status"], condition=~Q(status="COMPLETED"), name="failed_runs")
+        ]
         constraints = [
             unique(
                 "answered_once",
@@ -210,8 +214,12 @@ class Run(Entity):
 
     def metrics(self, split: str) -> Metrics:
         """The judged cell's."""
-        results = self.results.filter(split=split, judged=True)
-        return {each.metric: Estimate(each.value, each.standard_error) for each in results}
+        results = prepared(
+            "SELECT metric, value, standard_error FROM research_result "
+            "WHERE run_id = %s AND judged AND split = %s",
+            [self.pk, split],
+        )
+        return {metric: Estimate(value, error) for metric, value, error in results}
 
     def show_seed(self) -> str:
         return str(self.seed)

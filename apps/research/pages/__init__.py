@@ -38,7 +38,13 @@ listing(
     models.Result,
     "metric split cell value low high run",
     "Measured figures. Only an engine or the Custodian can write one.",
-    filters={"judged": django_filters.BooleanFilter(label="Judged cell only")},
+    filters={
+        "judged": django_filters.BooleanFilter(label="Judged cell only"),
+        "above": django_filters.NumberFilter("value", "gt", label="Value above"),
+        "below": django_filters.NumberFilter("value", "lt", label="Value below"),
+    },
+    always_shown="above below",
+    one_way="artifact",
 )
 listing(
     models.Reproduction, "run status hash created_by", "Runs done again, to compare their hashes."
