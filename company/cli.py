@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
+from company import loading
 from company.errors import CannotStart
 from company.home import default_home, home
 
@@ -152,7 +153,8 @@ def _become_owner() -> None:
 def bring_schema_up_to_date() -> None:
     import django
 
-    django.setup()
+    with loading.for_good():
+        django.setup()
     from apps.core.database import schema
 
     if schema.is_current():

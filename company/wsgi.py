@@ -4,6 +4,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from company import loading
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "company.settings")
 # Only the web process pools: it alone has many threads taking short turns.
 settings.DATABASES["default"]["OPTIONS"]["pool"] = {
@@ -12,5 +14,6 @@ settings.DATABASES["default"]["OPTIONS"]["pool"] = {
     "timeout": 10,
 }
 
-application = get_wsgi_application()
-reverse("overview")  # Loads the pages now, not during the first request.
+with loading.for_good():
+    application = get_wsgi_application()
+    reverse("overview")  # Loads the pages now, not during the first request.

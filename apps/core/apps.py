@@ -7,10 +7,4 @@ class CoreConfig(AppConfig):
     verbose_name = "Kernel"
 
     def ready(self) -> None:
-        from apps.core.database.triggers import kernel_triggers
-        from apps.core.models.base import ledgered_models
-
-        for model in ledgered_models():
-            for trigger in kernel_triggers(model):
-                trigger.register(model)  # type: ignore[arg-type]
         autodiscover_modules("roster", "actions", "queries")

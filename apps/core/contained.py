@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import psutil
 
 WATCH_SECONDS, REPORT_SECONDS = 0.02, 0.5
-# A child forks from a server that has NumPy loaded, and so starts in milliseconds.
+# A child forks from a server that has the calculations loaded, and so starts in milliseconds.
 _processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(["bottleneck", "pandas", __name__])
 
 
 class Limits(NamedTuple):
@@ -44,6 +43,7 @@ def run(
 ) -> Finished:
     """The function's first argument is a `progress(done, total)` of its own. Errors of the
     `passing` kinds are raised here as they were, and any other as `Stopped`."""
+    _processes.set_forkserver_preload([__name__, function.__module__])
     ours, theirs = _processes.Pipe(duplex=False)
     child = _processes.Process(
         target=_child, args=(theirs, function, arguments, passing), daemon=True

@@ -35,15 +35,19 @@ def everyone(db):
     set_charters(who("board"), person=invite("researcher", "viewer"), charters=["Quant Researcher"])
 
 
+def groups_of(username):
+    return set(who(username).groups.values_list("name", flat=True))
+
+
 def right_of(action):
     label, _, verb = action.needs.rpartition(":")
     return next(right for right in MATRIX[label] if right.verb == verb)
 
 
-def expected(username, action, by_token=False):
+def expected(groups, action, by_token=False):
     """Read from the matrix itself, not from the permissions that were made of it."""
     right = right_of(action)
-    if not set(who(username).groups.values_list("name", flat=True)) & set(right.by.groups):
+    if groups.isdisjoint(right.by.groups):
         return "OUT_OF_SCOPE"
     return "SIGNATURE_REQUIRED" if by_token and right.signed else "INVALID_INPUT"
 
@@ -52,23 +56,25 @@ def expected(username, action, by_token=False):
 def test_through_every_door(everyone, api, browse, username):
     """Input that no action takes: whoever is in scope gets as far as having it judged."""
     token, key, session = api(username), api(username, signed=True), browse(username)
+    groups = groups_of(username)
     offered = {action["name"] for action in token.actions()}
     for name, action in ACTIONS.items():
         for caller in (token, key) if right_of(action).signed else (token,):
             with pytest.raises(Problem) as caught:
                 caller.act(name, nonsense=1)
-            assert caught.value.code == expected(username, action, caller is token), name
-        assert (name in offered) == (expected(username, action, True) == "INVALID_INPUT"), name
-        status = {"OUT_OF_SCOPE": 403, "INVALID_INPUT": 422}[expected(username, action)]
+            assert caught.value.code == expected(groups, action, caller is token), name
+        assert (name in offered) == (expected(groups, action, True) == "INVALID_INPUT"), name
+        status = {"OUT_OF_SCOPE": 403, "INVALID_INPUT": 422}[expected(groups, action)]
         assert session.post(action.url).status_code == status, name
 
 
 @pytest.mark.parametrize("username", SOFTWARE)
 def test_as_software(db, username):
+    groups = groups_of(username)
     for name, action in ACTIONS.items():
         with pytest.raises(Refused) as caught:
             action(username, nonsense=1)
-        assert caught.value.code == expected(username, action), name
+        assert caught.value.code == expected(groups, action), name
 
 
 def test_the_triggers_agree_on_who_may_add_to_each_table(everyone, sql):

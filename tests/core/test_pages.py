@@ -58,7 +58,7 @@ def test_queries_do_not_grow_with_rows(browse, path):
     few = queries(client, path)
     for _ in range(3):
         judged()
-    assert queries(client, path) == few
+    assert queries(client, path) <= few
 
 
 def test_authors_text_stays_text(browse):

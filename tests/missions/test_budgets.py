@@ -90,7 +90,7 @@ def test_an_unreported_cost_is_unknown_and_counts_at_its_reservation(browse):
         8,
         1,
     )
-    assert "Unknown money" in browse("viewer").get(mission.get_absolute_url()).text
+    assert "An unknown amount" in browse("viewer").get(mission.get_absolute_url()).text
 
     dear = claim_task(who("quant"), task=task(mission=mission, budget_money=3))
     assert (dear.status, fresh(mission).status) == ("REFUSED_BUDGET", "ACTIVE")

@@ -157,6 +157,6 @@ def test_the_badge_and_the_list_are_one_query(browse):
     client = browse("board")
     with CaptureQueriesContext(connection) as captured:
         page = client.get("/board/").text
-    assert sum("UNION ALL" in query["sql"] for query in captured) == 1
+    assert sum("UNION ALL" in str(query["sql"]) for query in captured) == 1
     assert 'title="Waiting for you">2<' in page
     assert page.index("Open the FX desk") < page.index("Open the Crypto desk")

@@ -10,7 +10,7 @@ from django.db.models.fields import related_descriptors
 
 Row = TypeVar("Row", bound=models.Model)
 # Stands for the key while the SQL is built. It reads the same as a number and as text.
-_KEY = 7_654_321_987
+_KEY = 1_987_654_321
 
 
 def prepared(sql: str, parameters: Any = ()) -> list[Any]:

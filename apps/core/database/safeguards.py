@@ -10,6 +10,7 @@ from django.db import connection
 
 from apps.core.database import definitions, privileges
 from apps.core.database.schema import NEVER_IGNORE, function_files
+from apps.core.database.triggers import every_trigger
 from apps.core.matrix import group_permissions
 
 
@@ -69,7 +70,7 @@ def _trigger_faults() -> Iterator[str]:
             WHERE NOT tgisinternal AND tgenabled = 'O' AND NOT tgname ^@ 'procrastinate_'
         """)
     }
-    for model, trigger in pgtrigger.registered():
+    for model, trigger in every_trigger():
         where = f"The trigger {trigger.name} on {model._meta.db_table}"
         if (found := installed.pop(trigger.get_pgid(model), None)) is None:
             yield f"{where} is missing or disabled."

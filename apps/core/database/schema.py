@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from apps.core.acting import flush_ledger
 from apps.core.charters import CHARTERS
 from apps.core.database import privileges
-from apps.core.database.triggers import OwnersTrigger, ref_sequence
+from apps.core.database.triggers import OwnersTrigger, every_trigger, ref_sequence
 from apps.core.matrix import MATRIX, OPERATIONAL
 from apps.core.models.base import entities
 from apps.core.roster import install_groups, install_software
@@ -34,7 +34,7 @@ def installer(function: Callable[[], None]) -> Callable[[], None]:
 
 def fingerprint() -> str:
     parts = [repr((MATRIX, OPERATIONAL, CHARTERS, PAYLOAD_SETTINGS)), *function_files()]
-    parts += [trigger.compile(model).hash for model, trigger in pgtrigger.registered()]
+    parts += [trigger.compile(model).hash for model, trigger in every_trigger()]
     for app in apps.get_app_configs():
         folder = str(Path(app.path) / "migrations")
         parts += [f"{app.label}.{module.name}" for module in pkgutil.iter_modules([folder])]
@@ -55,7 +55,8 @@ def install(application_role: str) -> None:
             cursor.execute(functions)
         for entity in entities():
             cursor.execute(f"CREATE SEQUENCE IF NOT EXISTS {ref_sequence(entity)}")
-        for model, trigger in pgtrigger.registered():
+        for model, trigger in every_trigger():
+            trigger.register(model)
             trigger.install(model)
         pgtrigger.prune()
         install_groups()
@@ -79,7 +80,7 @@ def _harden_functions() -> None:
             "CREATE OR REPLACE FUNCTION _pgtrigger_should_ignore(trigger_name name) "
             f"RETURNS boolean AS '{NEVER_IGNORE}' LANGUAGE sql IMMUTABLE"
         )
-        for model, trigger in pgtrigger.registered():
+        for model, trigger in every_trigger():
             options = "SET search_path = pg_catalog, public, pg_temp"
             if isinstance(trigger, OwnersTrigger):
                 options += " SECURITY DEFINER"

@@ -3,13 +3,14 @@
 PostgreSQL fires triggers in name order, so the digits put these before a model's own rules.
 """
 
+from functools import cache
 from typing import Any
 
 import pgtrigger
 
 from apps.core.database.rules import DELETE, INSERT, UPDATE, literal, refuse
 from apps.core.matrix import MATRIX
-from apps.core.models.base import STAMPS, Entity, Ledgered
+from apps.core.models.base import STAMPS, Entity, Ledgered, ledgered_models
 from apps.core.scopes import BEARER, UNSIGNED, Right
 
 # Even of the widest characters, this many stay under the 1 MB that a tsvector can hold.
@@ -20,7 +21,14 @@ class OwnersTrigger(pgtrigger.Trigger):
     """Runs as the owner, to write what the application's role cannot."""
 
 
-def kernel_triggers(model: type[Ledgered]) -> list[pgtrigger.Trigger]:
+@cache
+def every_trigger() -> list[tuple[Any, pgtrigger.Trigger]]:
+    """Only `migrate` registers the kernel's with pgtrigger, which would slow every start."""
+    kernel = [(model, each) for model in ledgered_models() for each in _kernel_triggers(model)]
+    return [*pgtrigger.registered(), *kernel]
+
+
+def _kernel_triggers(model: type[Ledgered]) -> list[pgtrigger.Trigger]:
     triggers = [_scope(model), _stamp(model), _ledger(model)]
     return [*triggers, *_index(model)] if issubclass(model, Entity) else triggers
 
