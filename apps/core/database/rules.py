@@ -44,6 +44,7 @@ class Rule(pgtrigger.Trigger):
         first: str = "",
         at_commit: bool = False,
     ) -> None:
+        self.message = message
         super().__init__(
             name=name,
             operation=on,
