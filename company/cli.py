@@ -87,6 +87,8 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         return command.main(arguments)
     if name == "test":
         os.chdir(Path(__file__).parent.parent)
+        if not Path("tests/conftest.py").exists():
+            raise CannotStart("The tests are in the checkout. Run `./run test` there.")
         parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *parallel, *arguments])
     if name in ("demo", "bench") and not os.environ.get("MISSION_CONTROL_HOME"):

@@ -11,6 +11,14 @@ from django.db import models
 from apps.core.models.base import ledgered_models
 
 pytestmark = pytest.mark.company("demo")
+CONSTRAINTS = """
+    SELECT conname, concat('ALTER TABLE ', conrelid::regclass, ' DROP CONSTRAINT ', conname, ' CASCADE'),
+        pg_get_constraintdef(oid)
+    FROM pg_constraint WHERE conrelid = %s::regclass AND contype IN ('c', 'u')
+    UNION ALL
+    SELECT indexrelid::regclass::text, 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid)
+    FROM pg_index WHERE indrelid = %s::regclass AND indisunique
+        AND indexrelid NOT IN (SELECT conindid FROM pg_constraint)"""
 WRONG = {
     models.BooleanField: ["true", "false"],
     models.FloatField: ["'NaN'", "-2", "0", "2", "1e9"],
@@ -49,13 +57,8 @@ def refuses(owner, model, constraint):
     """With the table's other constraints out of the way, in a transaction that is rolled back."""
     table = model._meta.db_table
     with owner.connection.transaction(force_rollback=True):
-        listed = """SELECT conname, 'ALTER TABLE ' || %s || ' DROP CONSTRAINT ' || conname || ' CASCADE',
-                pg_get_constraintdef(oid) FROM pg_constraint WHERE conrelid = %s::regclass AND contype IN ('c', 'u')
-            UNION ALL SELECT indexrelid::regclass::text, 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid)
-            FROM pg_index WHERE indrelid = %s::regclass AND indisunique
-                AND indexrelid NOT IN (SELECT conindid FROM pg_constraint)"""
         definition = ""
-        for name, drop, text in owner(listed, table, table, table).fetchall():
+        for name, drop, text in owner(CONSTRAINTS, table, table).fetchall():
             if name == constraint.name[:63]:
                 definition = text
             else:
@@ -81,4 +84,4 @@ def test_each_refuses_a_row_that_breaks_it(owner):
         for each in model._meta.constraints
         if not refuses(owner, model, each)
     ]
-    assert unbroken == []
+    assert not unbroken, " ".join(unbroken)

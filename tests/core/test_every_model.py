@@ -1,5 +1,7 @@
 """No model or action escapes the kernel."""
 
+from pathlib import Path
+
 import pytest
 from django.apps import apps
 from django.urls import reverse
@@ -10,6 +12,7 @@ from apps.core.models.base import entities
 from apps.core.reads.listings import LISTINGS
 from apps.core.writes.actions import ACTIONS
 from apps.core.writes.forms import ActionForm
+from tests.support import invariants
 
 RECORD = [
     model
@@ -48,3 +51,12 @@ def test_every_action_within_anyones_reach_has_a_form(db):
         assert action.description
         if actor := next((each for each in workers if action.within_reach_of(each)), None):
             assert ActionForm(action.input, actor).fields.keys() == action.input.model_fields.keys()
+
+
+def test_every_rule_is_listed_with_a_test_that_exists():
+    """`./run test -n2 --write-invariants` lists a new one."""
+    listed, tests = invariants.documented(), Path(__file__).parents[1]
+    assert listed.keys() == {(each.table, each.name) for each in invariants.declared()}
+    for rule, test in listed.items():
+        file, _, name = test.partition("[")[0].partition("::")
+        assert name and f"def {name}(" in (tests / file).read_text(), rule

@@ -1,5 +1,6 @@
 import gzip
 import io
+import random
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,7 @@ import pytest
 
 from apps.research.prices import Unreadable, bars
 from apps.research.prices.reader import Hints, read_files
+from tests.support.mangling import mangled_bytes
 
 # Each holds the same two closes: 1234.5 on 12 March 2024 and 1240.25 on the 13th.
 SHAPES = {
@@ -185,3 +187,16 @@ def test_each_sheet_with_prices_is_a_symbol():
 def test_a_binary_file_cut_short_is_refused(make):
     with pytest.raises(Unreadable, match=r"whole|cut short"):
         read(make()[:-200])
+
+
+def test_a_damaged_file_gives_sound_bars_or_a_sentence():
+    dice, refused = random.Random(5), 0
+    for text in list(SHAPES.values()) * 12:
+        try:
+            table = read_files([("a.csv", mangled_bytes(dice, text.encode()))], Hints()).bars
+        except Unreadable:
+            refused += 1
+        else:
+            assert np.isfinite(table["close"]).all()
+            assert not table.duplicated(["symbol", "time"]).any()
+    assert 0 < refused < 12 * len(SHAPES)

@@ -129,4 +129,5 @@ def _lines():
             _met_by[each.signature],
             key=lambda test: (test != before, "test_every" in test, len(test)),
         )
-        yield f"| {each.words} | {each.kind} `{each.name}` on `{each.table}` | `{met[0] if met else before}` |"
+        enforcer = f"{each.kind} `{each.name}` on `{each.table}`"
+        yield f"| {each.words} | {enforcer} | `{met[0] if met else before}` |"
