@@ -46,10 +46,12 @@ def _sections(subject: Entity) -> dict[str, list[Any]]:
         ],
         "Runs and evidence": [
             research.Run.objects.filter(registration__in=designs),
-            research.Evidence.objects.filter(finding__in=findings),
+            research.Evidence.objects.filter(finding__in=findings).exclude(kind="SPECULATION"),
         ],
         "Objections": [
-            research.Objection.objects.filter(registration__in=designs),
+            research.Objection.objects.filter(
+                Q(registration__in=designs) | Q(target__in=designs.values("dataset"))
+            ),
             research.Replication.objects.filter(registration__in=designs),
             research.Critique.objects.filter(target__in=about),
             AuditRecord.objects.filter(target__in=about),

@@ -127,7 +127,7 @@ MATRIX: dict[str, list[Right]] = {
         ask("retrain", BOARD, during=WORKING, signed=True),
         ask("resume", BOARD, during={"lifecycle": ("SUSPENDED", "RETRAINING")}, signed=True),
         change("budget", BUDGET, BOARD, signed=True),
-        change("define", "instructions", BOARD, signed=True),
+        change("define", "instructions model_policy memory_scope", BOARD, signed=True),
         change("advance", "lifecycle standing_reason instructions", RUNTIME),
     ],
     "org.AgentPolicy": [

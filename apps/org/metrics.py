@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from statistics import fmean
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,14 @@ def metric(name: str, label: str, better: str) -> Callable[[Measure], Measure]:
         return measure
 
     return register
+
+
+def since(start: datetime, who: list[int]) -> Window:
+    return Window(start, timezone.now() + timedelta(days=1), who)
+
+
+def measured_since(start: datetime, who: list[int]) -> list[tuple[str, float | None]]:
+    return [(each.label, each.measure(since(start, who))) for each in METRICS.values()]
 
 
 def scored_forecasts(source: Forecasts) -> Forecasts:

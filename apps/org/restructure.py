@@ -207,7 +207,8 @@ def _suspend(change: OrgChange) -> None:
 
 def _open_desk(change: OrgChange) -> None:
     plan = change.desk_plan
-    plan.desk.lock().update(plan=plan, status=Desk.Status.OPENING, closure_reason="")
+    status = "ACTIVE" if plan.desk.lock().status == "ACTIVE" else "OPENING"
+    plan.desk.update(plan=plan, status=status, closure_reason="")
     staff = [seat.member for seat in plan.staff.all()]
     channels.open_for(plan.desk, "DESK", f"{plan.desk} desk", staff)
     open_ready_desks()

@@ -9,6 +9,7 @@ from apps.core.models import Citation, Record
 from apps.core.provenance import trust
 from apps.knowledge import graph
 from apps.knowledge.graph import CORRELATED_ABOVE, Support
+from apps.knowledge.models import CorpusTrial, Item
 from apps.research.engine import confidence as bands
 from apps.research.models import (
     Evidence,
@@ -50,7 +51,10 @@ def belief_in(finding: Finding) -> Belief:
     grounds = bands.Grounds(
         independent_lines=support["independent"],
         replications_held=design.replications.filter(outcome="REPLICATED").count(),
-        objections=tuple(bands.Doubt(o.ref, o.severity, o.status) for o in objections),
+        objections=tuple(
+            bands.Doubt(o.ref, o.severity, o.status, o.registration_id != design.pk)
+            for o in objections
+        ),
         demoted=verdict.pk != finding.verdict_id,
         exploratory=design.kind == Registration.Kind.EXPLORATORY,
         inconclusive=verdict.outcome == Verdict.Outcome.INCONCLUSIVE,
@@ -61,8 +65,8 @@ def belief_in(finding: Finding) -> Belief:
 
 
 def objections_against(design: Registration) -> QuerySet[Objection]:
-    """A doubt about its data counts too, while it is unsettled."""
-    about_data = Q(target=design.dataset_id, status__in=("OPEN", "EXPIRED"))
+    """A doubt about its data counts too, unless a test has rejected it."""
+    about_data = Q(target=design.dataset_id) & ~Q(status="RESOLVED_REJECTED")
     return Objection.objects.filter(Q(registration=design) | about_data)
 
 
@@ -90,21 +94,46 @@ def _prices(registration: Registration) -> tuple[Any, str]:
 
 
 def _vetted(support: Support, own_verdict: Verdict) -> Support:
-    """Anyone can draw an edge. It counts only from a record that has something behind it."""
+    """Anyone can draw an edge. It counts only for what stands behind the record that it comes from."""
     record: Record = support.record
-    if record.model in (Hypothesis, Finding):
-        own = Q(hypothesis=record.pk, attempt=1) | Q(findings=record.pk)
-        design = Registration.objects.filter(own).first()
-        verdict = design and design.verdict
-        if design and verdict and own_verdict.outcome == verdict.outcome != "INCONCLUSIVE":
-            return support._replace(origin=_prices(design))
-        return support._replace(unfit="it has no verdict that settles things the same way")
-    if (
-        record.kind == "knowledge.corpustrial"
-        or Citation.objects.filter(source=record, role="evidence").exists()
-    ):
-        return support
-    return support._replace(unfit=support.unfit or "it cites no evidence")
+    if record.model is CorpusTrial:
+        corpus = CorpusTrial.objects.get(pk=record.pk).corpus_id
+        return support._replace(origin=(corpus, "they are of one corpus"))
+    is_claim = record.model in (Hypothesis, Finding)
+    cited = Citation.objects.filter(source=record, role="evidence").values_list("cited", flat=True)
+    grounds = [record.pk] if is_claim else list(cited)
+    origins = [
+        *(_prices(design) for design in _agreeing(grounds, own_verdict)),
+        *(
+            (item.collection_id, "they quote one collection")
+            for item in Item.objects.filter(pk__in=grounds)
+            .only("collection", "label")
+            .order_by("id")
+            if trust.permits(item.label, "cite")
+        ),
+    ]
+    if not origins:
+        lack = "has no verdict" if is_claim else "cites no reviewed source, and no verdict"
+        return support._replace(
+            unfit=support.unfit or f"it {lack} that settles things the same way"
+        )
+    # What rests on the finding's own prices at all is not independent of them.
+    own = _prices(own_verdict.registration)
+    return support._replace(origin=own if own in origins else origins[0])
+
+
+def _agreeing(records: list[int], own_verdict: Verdict) -> list[Registration]:
+    """The designs behind these hypotheses, findings, verdicts and results that came out the same."""
+    ways = ("hypothesis", "findings", "verdicts", "runs__results")
+    first = Registration.objects.filter(attempt=1)
+    designs = (
+        each for way in ways for each in first.filter(**{f"{way}__in": records}).order_by("id")
+    )
+    return [
+        each
+        for each in designs
+        if (verdict := each.verdict) and own_verdict.outcome == verdict.outcome != "INCONCLUSIVE"
+    ]
 
 
 def confidence(finding: Finding) -> dict[str, Any]:

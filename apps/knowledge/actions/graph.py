@@ -48,6 +48,6 @@ class LinkNodes(Input):
     offered=lambda _, record: record._meta.label_lower in NODES,
 )
 def link_nodes(actor: Principal, data: LinkNodes) -> Edge:
-    """Assert, in your name and for good, how two hypotheses, lessons, decisions, leads or
-    inherited trials bear on each other."""
+    """Assert, in your name and for good, how two hypotheses, findings, strategies, lessons,
+    decisions, leads or inherited trials bear on each other."""
     return Edge.objects.create(**{**dict(data), "note": data.note or ""})

@@ -24,6 +24,7 @@ def text_of(request: Any, item: Item) -> dict[str, Any]:
     versions = item.collection.items.filter(external_id=item.external_id).exclude(pk=item.pk)
     return {
         "content": item.content(REVEAL if may_reveal and "reveal" in request.GET else "show"),
+        "raw": bytes(item.raw)[:LONGEST_SHOWN].decode(errors="replace"),
         "longest": LONGEST_SHOWN,
         "may_reveal": may_reveal,
         "envelope": item.provenance,

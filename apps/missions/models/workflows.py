@@ -8,6 +8,7 @@ from apps.core.database.rules import (
     Lifecycle,
     Rule,
     check,
+    points_at,
     stamp_on_entering,
     unique,
     written_with,
@@ -15,6 +16,13 @@ from apps.core.database.rules import (
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
 from apps.org.models import Objective
+
+WORK_ITEMS = (
+    "missions.task",
+    "missions.project",
+    "research.hypothesis",
+    "strategy.strategyversion",
+)
 
 
 class Workflow(Entity):
@@ -88,6 +96,7 @@ class Participation(Entity):
             ),
         ]
         triggers = [
+            points_at("work", *WORK_ITEMS),
             Derive(
                 "stamps",
                 on=INSERT | UPDATE,

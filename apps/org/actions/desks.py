@@ -41,28 +41,34 @@ class Plan(AboutDesk):
     dormant_after_days: Annotated[Count, Field(ge=1, le=3650, title="Idle days until dormant")] = 90
 
 
+PLAN_TERMS = Plan.model_fields.keys() - {"desk", "staff", "engine"}
+
+
 class ProposeDesk(Proposal, Plan):
     metric: MetricName = "verdicts"
     """Compared between a window before the change and one after. It should get better."""
 
     @classmethod
     def current(cls, desk: Desk) -> dict[str, Any]:
-        return DEFAULT_LIMITS
+        if not (plan := desk.plan):
+            return DEFAULT_LIMITS
+        terms = {name: getattr(plan, name) for name in PLAN_TERMS}
+        staff = [seat.member.ref for seat in plan.staff.all()]
+        return {**terms, "staff": staff, "engine": plan.engine.ref}
 
 
 def _can_be_proposed(_: Principal, desk: Desk) -> bool:
     before_board = desk.plans.filter(change__status=OrgChange.Status.PROPOSED)
-    return desk.status != Desk.Status.ACTIVE and not before_board.exists()
+    return not before_board.exists()
 
 
-@action("Propose opening", needs=PROPOSE, on="desk", offered=_can_be_proposed)
+@action("Propose a plan", needs=PROPOSE, on="desk", offered=_can_be_proposed)
 def propose_desk(actor: Principal, data: ProposeDesk) -> OrgChange:
-    """Ask the board to open a desk. It opens once approved and ready: it needs data, an
-    engine, staff and risk limits."""
-    change = propose("OPEN_DESK", f"Open the {data.desk} desk", data, desk=data.desk)
-    terms = data.model_dump(
-        include=Plan.model_fields.keys() - {"desk", "staff", "engine"}, exclude_none=True
-    )
+    """Ask the board to open a desk, or to change an open one's plan. It opens once approved and
+    ready: it needs data, an engine, staff and risk limits."""
+    verb = "Change the plan of" if data.desk.status == Desk.Status.ACTIVE else "Open"
+    change = propose("OPEN_DESK", f"{verb} the {data.desk} desk", data, desk=data.desk)
+    terms = data.model_dump(include=PLAN_TERMS, exclude_none=True)
     plan = DeskPlan.objects.create(
         change=change, desk=data.desk, engine=data.engine or software("engine"), **terms
     )

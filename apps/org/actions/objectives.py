@@ -100,18 +100,22 @@ def retire_objective(actor: Principal, data: ChooseObjective) -> Objective:
 
 class DefineAgent(Input):
     agent: Agent
-    instructions: Prose
-    """Given to it, whole, each time that it asks who it is."""
+    instructions: Prose | None = None
+    """Given to it, whole, each time that it asks who it is. What is left blank stays as it is."""
+    model_policy: Line | None = None
+    """Which model its program should use."""
+    memory_scope: Agent.Memory | None = None
+    """The widest that it may share its notes."""
 
     @classmethod
     def current(cls, agent: Agent) -> dict[str, Any]:
-        return {"instructions": agent.instructions}
+        return {name: getattr(agent, name) for name in cls.model_fields.keys() - {"agent"}}
 
 
-@action("Change its instructions", needs="org.Agent:define", on="agent")
+@action("Change its definition", needs="org.Agent:define", on="agent")
 def define_agent(actor: Principal, data: DefineAgent) -> Agent:
     """Make the next version of an agent's definition."""
-    return data.agent.update(instructions=data.instructions).lock()
+    return data.agent.update(**data.given(but=["agent"])).lock()
 
 
 class Evaluate(ChooseObjective):

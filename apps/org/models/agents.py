@@ -66,8 +66,9 @@ class Agent(Budgeted):
                     ELSE coalesce(OLD.seniority, 'ACTIVE') END""",
                 promoted_at="CASE WHEN NEW.seniority <> OLD.seniority THEN NEW.updated_at "
                 "ELSE OLD.promoted_at END",
-                definition_version="coalesce(OLD.definition_version + (NEW.instructions <> "
-                "OLD.instructions)::int, 1)",
+                definition_version="""coalesce(OLD.definition_version + (
+                    (NEW.instructions, NEW.model_policy, NEW.memory_scope)
+                    <> (OLD.instructions, OLD.model_policy, OLD.memory_scope))::int, 1)""",
                 onboarded_at=stamp_on_entering("lifecycle", "ONBOARDING", "onboarded_at"),
                 suspended_at=stamp_on_entering("lifecycle", "SUSPENDED", "suspended_at"),
                 retired_at=stamp_on_entering("lifecycle", "RETIRED", "retired_at"),

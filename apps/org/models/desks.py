@@ -179,12 +179,10 @@ class DeskPlan(Entity):
             Rule(
                 "one_opening_at_a_time",
                 first=lock_row("org_desk", "NEW.desk_id"),
-                require="""(SELECT status <> 'ACTIVE' FROM org_desk WHERE id = NEW.desk_id)
-                    AND NOT EXISTS (
-                        SELECT FROM org_deskplan p JOIN org_orgchange c ON c.id = p.change_id
-                        WHERE p.desk_id = NEW.desk_id AND c.status = 'PROPOSED')""",
+                require="""NOT EXISTS (SELECT FROM org_deskplan p JOIN org_orgchange c ON c.id = p.change_id
+                    WHERE p.desk_id = NEW.desk_id AND c.status = 'PROPOSED')""",
                 code="ALREADY_PROPOSED",
-                message="This desk is open already, or its opening is before the board.",
+                message="A plan for this desk is before the board already.",
             ),
         ]
 

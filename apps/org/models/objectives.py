@@ -64,6 +64,13 @@ class Objective(Entity):
             ),
             Lifecycle("status", "ACTIVE", {"ACTIVE": "RETIRED"}),
             Rule(
+                "nobody_sets_their_own_objective",
+                on=INSERT | UPDATE,
+                require="NEW.agent_id IS DISTINCT FROM mc_claimed_actor()",
+                code="OWN_RECORD",
+                message="An agent is measured by its objective, so another executive must write it.",
+            ),
+            Rule(
                 "objectives_form_a_tree",
                 only_if="NEW.parent_id IS NOT NULL",
                 require="""SELECT status = 'ACTIVE' AND (level, NEW.level)

@@ -1,14 +1,11 @@
 """An agent's page: what it holds, what it may do, and how it has done."""
 
-from datetime import timedelta
 from typing import Any
-
-from django.utils import timezone
 
 from apps.core.actions.credentials import connection_snippets, issue_token
 from apps.core.reads.panels import panel
 from apps.core.writes.actions import ACTIONS
-from apps.org.metrics import METRICS, Window, forecasts
+from apps.org.metrics import forecasts, measured_since, since
 from apps.org.models import Agent, Desk, Role, Team
 from apps.org.pages.calibration import calibration
 from apps.org.queries import channels_of
@@ -17,15 +14,15 @@ from apps.org.queries import channels_of
 @panel(Agent, "org/agent.html")
 def record_of(request: Any, agent: Agent) -> dict[str, Any]:
     principal = agent.principal
-    career = Window(agent.created_at, timezone.now() + timedelta(days=1), [principal.pk])
+    career = agent.created_at, [principal.pk]
     return {
         "roles": Role.objects.filter(group__members=principal).order_by("id"),
         "writes": [action for action in ACTIONS.values() if action.within_reach_of(principal)],
         "channels": channels_of(principal),
         "desks": Desk.objects.filter(plan__staff__member=principal).order_by("id"),
         "teams": Team.objects.filter(members__member=principal, status="ACTIVE").order_by("id"),
-        "metrics": [(each.label, each.measure(career)) for each in METRICS.values()],
-        "calibration": calibration(forecasts(career)),
+        "metrics": measured_since(*career),
+        "calibration": calibration(forecasts(since(*career))),
     }
 
 

@@ -144,6 +144,15 @@ class RiskAssessment(Entity):
                 message="To allow is to allow what is desired. To shrink is to allow less, on the same "
                 "side. A veto or a halt allows nothing.",
             ),
+            Rule(
+                "halt_stops_the_book",
+                only_if="NEW.decision = 'HALT'",
+                at_commit=True,
+                require="EXISTS (SELECT FROM portfolio_halt "
+                "WHERE portfolio_id = NEW.portfolio_id AND cleared_at IS NULL)",
+                code="INVALID_VALUE",
+                message="To answer a trade with a halt is to halt its whole book.",
+            ),
             stopped_only_closes("assessment", f"NEW.allowed_exposure = 0 OR NOT {IS_STOPPED}"),
             # Vetoes can leave a book over its gross limit, and shrinking must stay possible then.
             Rule(

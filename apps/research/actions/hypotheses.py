@@ -102,9 +102,9 @@ class RecordForecast(Input):
 
 
 def _can_forecast(actor: Principal, hypothesis: Hypothesis) -> bool:
-    return (
-        hypothesis.state == "DRAFT" and not hypothesis.forecasts.filter(created_by=actor).exists()
-    )
+    has_run = hypothesis.registrations.filter(runs__isnull=False)
+    is_open = hypothesis.state in ("DRAFT", "DESIGNED", "RUNNING") and not has_run.exists()
+    return is_open and not hypothesis.forecasts.filter(created_by=actor).exists()
 
 
 @action("Forecast", needs="research.Forecast:add", on="hypothesis", offered=_can_forecast)

@@ -11,6 +11,8 @@ class Doubt(NamedTuple):
     ref: str
     severity: str
     status: str
+    # It is about the data, and was tested on another design.
+    tested_elsewhere: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,13 @@ def _caps(grounds: Grounds) -> list[Limit]:
         (queries > 1, "MODERATE", f"Its family has made {queries} sealed queries."),
     ]
     caps = [Limit(band, reason) for applies, band, reason in conditions if applies]
-    for ref, severity, status in grounds.objections:
+    for ref, severity, status, tested_elsewhere in grounds.objections:
         if status == "OPEN":
             caps.append(
                 Limit(OPEN_OBJECTION_CAPS[severity], f"{ref} is open, and {severity.lower()}.")
             )
+        elif status == "RESOLVED_UPHELD" and tested_elsewhere:
+            caps.append(Limit(OPEN_OBJECTION_CAPS[severity], f"{ref} was upheld against its data."))
         elif status == "EXPIRED":
             caps.append(Limit("WEAK", f"{ref} expired unresolved, and stays as a limitation."))
     return caps

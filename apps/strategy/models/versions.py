@@ -153,9 +153,11 @@ class StrategyVersion(Entity):
                 only_if="NEW.state = 'VALIDATED' AND OLD.state <> 'VALIDATED'",
                 first=LOCK_HYPOTHESES,
                 require="NOT EXISTS (SELECT FROM mc_objections(NEW.id) "
-                "WHERE (severity, status) = ('CRITICAL', 'OPEN'))",
+                "WHERE severity = 'CRITICAL' AND (status = 'OPEN' "
+                "OR status = 'RESOLVED_UPHELD' AND target_id = NEW.dataset_id))",
                 code="OBJECTION_OPEN",
-                message="A critical objection is open against this version. It must be settled first.",
+                message="A critical objection is open against this version, or was upheld against "
+                "its data. Settle it, or revise the version onto sound data.",
             ),
             Rule(
                 "validation_takes_every_gate",
