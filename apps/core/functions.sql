@@ -20,10 +20,11 @@ CREATE OR REPLACE FUNCTION mc_claimed_actor() RETURNS bigint AS $$
     SELECT nullif(current_setting('mc.actor', true), '')::bigint
 $$ LANGUAGE sql STABLE;
 
--- Whether a row was written by this transaction: rows that belong with it may still be added.
-CREATE OR REPLACE FUNCTION mc_is_new(created_at timestamptz, created_by bigint) RETURNS boolean AS $$
-    SELECT created_at >= transaction_timestamp() AND created_by = mc_claimed_actor()
-$$ LANGUAGE sql STABLE;
+-- Whether a record is this writer's and not yet in the ledger: rows that belong with it may still be added.
+CREATE OR REPLACE FUNCTION mc_is_new(record bigint, created_by bigint) RETURNS boolean AS $$
+BEGIN
+    RETURN created_by = mc_claimed_actor() AND NOT EXISTS (SELECT FROM core_event WHERE subject_id = record);
+END $$ LANGUAGE plpgsql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_actor() RETURNS bigint AS $$
 DECLARE

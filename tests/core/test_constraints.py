@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import psycopg
 import pytest
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from apps.core.models.base import ledgered_models
@@ -25,6 +26,8 @@ WRONG = {
     models.DecimalField: ["'NaN'", "-2", "0", "2", "1000"],
     models.IntegerField: ["0", "1", "-1", "1000000"],
     models.DateTimeField: ["'1900-01-01'", "'2200-01-01'"],
+    ArrayField: ["'{x}'"],
+    models.CharField: ["'Not So'"],
     models.TextField: ["''", "'Not So'"],
     models.JSONField: ["'{}'", "'[]'"],
     models.ForeignKey: ["1", "id"],
@@ -39,18 +42,19 @@ def wrong_values(field):
 def attempts(model, constraint, definition):
     table, fields = model._meta.db_table, model._meta.concrete_fields
     named = [f for f in fields if re.search(rf"\b{f.column}\b", definition) and not f.generated]
+    twice = ""
     if isinstance(constraint, models.UniqueConstraint):
         columns = [f'"{f.column}"' for f in fields if not f.generated]
         others = {'"id"': "-id", '"ref"': "'X' || ref"}
         copied = f"SELECT {', '.join(others.get(each, each) for each in columns)} FROM {table}"
-        yield f"INSERT INTO {table} ({', '.join(columns)}) {copied}"
+        yield (twice := f"INSERT INTO {table} ({', '.join(columns)}) {copied}")
     for count in (1, 2):
         for changed in itertools.combinations(named, count):
             for values in itertools.product(*map(wrong_values, changed)):
                 sets = ", ".join(
                     f'"{f.column}" = {v}' for f, v in zip(changed, values, strict=True)
                 )
-                yield f"UPDATE {table} SET {sets}"
+                yield f"UPDATE {table} SET {sets}; {twice}"
 
 
 def refuses(owner, model, constraint):

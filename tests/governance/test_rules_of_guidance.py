@@ -3,7 +3,7 @@
 import pytest
 
 from apps.core.actions.credentials import revoke_credential
-from apps.org.actions.objectives import report_evaluation, set_objective
+from apps.org.actions.objectives import define_agent, report_evaluation, set_objective
 from apps.org.actions.policies import suspend_policy, write_policy
 from apps.org.actions.revisions import change_for, decide_revision, signal_drift
 from apps.org.models import AgentPolicy
@@ -188,3 +188,16 @@ def test_a_report_scores_exactly_the_criteria_of_its_authors_objective(sql):
             sql.copy(report, **changes)
     with sql.as_("lead-r"):
         sql.copy(report)
+
+
+def test_no_executive_writes_its_own_objective(sql):
+    set_objective(who("ceo"), title="Learn")
+    set_objective(who("ceo"), title="Lead", department="Executive")
+    aim = set_objective(who("ceo"), title="Choose well", agent="cio")
+    with sql.refused("cio", "nobody_sets_their_own_objective"):
+        sql.update(aim, title="Anything goes")
+
+
+def test_a_change_of_model_is_a_new_definition(db):
+    agent = define_agent(who("board"), agent="quant", model_policy="A larger one")
+    assert (agent.model_policy, agent.definition_version) == ("A larger one", 2)

@@ -2,7 +2,7 @@
 
 from apps.missions.actions.claims import claim_task
 from apps.missions.actions.tasks import cancel_task
-from apps.missions.actions.workflows import define_workflow
+from apps.missions.actions.workflows import define_workflow, start_workflow
 from apps.research.models import Dataset
 from tests.missions.test_steering import project, steer
 from tests.support.cast import (
@@ -117,3 +117,10 @@ def test_a_project_joins_a_live_mission_and_runs_in_an_active_one(sql):
     steer("pause", fresh(mission), reason="Think")
     with sql.refused("ops", "project_runs_in_an_active_mission"):
         sql.update(part, status="ACTIVE")
+
+
+def test_a_workflow_takes_only_work(sql):
+    workflow = define_workflow(who("ops"), name="Flow", stages=["1, Draft, QUANT, hypothesis"])
+    taken = start_workflow(who("ops"), workflow=workflow, work=task())
+    with sql.refused("runtime", "work_has_allowed_kind"):
+        sql.copy(taken, work_id=Dataset.objects.first())

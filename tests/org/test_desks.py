@@ -87,6 +87,14 @@ def test_one_opening_at_a_time_by_those_who_may_propose(db):
     with refused("OUT_OF_SCOPE"):
         desk_proposal(by="quant")
     desk_proposal()
-    for desk in ("FX", "EQUITIES"):
-        with refused("ALREADY_PROPOSED"):
-            desk_proposal(desk=desk)
+    with refused("ALREADY_PROPOSED"):
+        desk_proposal()
+
+
+def test_an_open_desk_changes_its_plan_and_stays_open(browse):
+    assert 'value="5.0"' in browse("board").get("/do/propose_desk/?desk=EQUITIES").text
+    opened = Desk.objects.get(code="EQUITIES").opened_at
+    vote("board", desk_proposal(desk="EQUITIES", cost_bps=9))
+    assert fresh(vote("board", desk_proposal(desk="EQUITIES", staff=[]))).status == "FAILED"
+    desk = Desk.objects.get(code="EQUITIES")
+    assert (desk.status, desk.opened_at, desk.plan.cost_bps) == ("ACTIVE", opened, 9)

@@ -230,3 +230,9 @@ def test_an_allocation_is_decided_and_paper_takes_validated(db, sql):
         allocated(book("Large", "PAPER", initial_equity="2000000"), version)
     allocated(paper, version)
     assert fresh(version).state == "PAPER_TRADING"
+
+
+def test_a_halt_of_one_trade_halts_its_book(day, sql):
+    worked(day, 1)
+    with sql.refused("risk", "halt_stops_the_book"):
+        assess(sql, both_sides(day)[0], "HALT")

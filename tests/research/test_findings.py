@@ -10,7 +10,17 @@ from apps.research.actions.review import replicate
 from apps.research.belief import confidence as derived
 from apps.research.engine.confidence import Doubt, Grounds, confidence
 from tests.support import archive, markets
-from tests.support.cast import draft, finding, fresh, judged, objection, prices, refused, who
+from tests.support.cast import (
+    draft,
+    finding,
+    fresh,
+    judged,
+    objection,
+    prices,
+    refused,
+    turn_back,
+    who,
+)
 
 PASSAGE = "Momentum pays"
 
@@ -98,6 +108,38 @@ def test_talk_and_repetition_add_no_line(confirmed):
         link_nodes(who("quant"), source=source, kind="SUPPORTS", target=confirmed)
     found = derived(confirmed)
     assert (found["band"], found["supports"], len(found["discounted"])) == ("WEAK", 4, 3)
+
+
+def test_a_lead_counts_only_for_what_it_rests_on(confirmed):
+    guess = evidence(confirmed, "SPECULATION")
+    own = confirmed.registration.verdict.effect
+    for cited in (guess, draft(claim="Untested"), confirmed, own):
+        lead = note_lead(who("quant"), statement="See this", evidence=[cited])
+        link_nodes(who("quant"), source=lead, kind="SUPPORTS", target=confirmed)
+    assert derived(confirmed)["independent"] == 1
+    source = archive.item(label="reviewed")
+    for _ in range(2):
+        lead = note_lead(who("quant"), statement="Others saw it", evidence=[source])
+        link_nodes(who("quant"), source=lead, kind="SUPPORTS", target=confirmed)
+    assert derived(confirmed)["independent"] == 2
+
+
+def test_a_dossier_leaves_speculation_out(confirmed, browse):
+    guess = evidence(confirmed, "SPECULATION")
+    dossier = browse("auditor").get(f"/audit/dossier/{confirmed.ref}/").text
+    assert confirmed.ref in dossier
+    assert guess.ref not in dossier
+
+
+def test_an_objection_upheld_against_data_goes_on_capping_its_other_designs(confirmed, owner):
+    other = judged(draft(claim="Other"), dataset="edge", signal="close < mean(close, 2)")
+    doubt = objection(other.dataset, "DATA_REVISION", severity="CRITICAL")
+    assert doubt.registration == other
+    work(wait=False)
+    turn_back(
+        owner, doubt, status="RESOLVED_UPHELD", resolution="So", resolution_run_id=other.open_run
+    )
+    assert derived(confirmed)["cap_reason"] == f"{doubt.ref} was upheld against its data."
 
 
 def test_a_replication_on_correlated_prices_counts_once(confirmed):

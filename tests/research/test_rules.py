@@ -101,3 +101,8 @@ def test_an_upload_gains_no_file_afterwards(sql):
         sql.copy(file, name="more.csv")
     with sql.as_("intel"):
         sql.copy(file, upload_id=sql.copy(upload))
+
+
+def test_no_result_is_slipped_in_by_a_transaction_that_began_before_its_run(sql):
+    with sql.refused("engine", "result_is_in_the_runs_report"):
+        sql.copy(judged().open_run.results.filter(metric="sharpe").first(), metric="correlation")

@@ -132,7 +132,7 @@ def written_with(parent: str, table: str, unless: str = "false") -> Rule:
     return Rule(
         f"written_with_its_{parent}",
         only_if=f"NOT ({unless})",
-        require=f"SELECT mc_is_new(created_at, created_by_id) FROM {table} WHERE id = NEW.{parent}_id",
+        require=f"SELECT mc_is_new(id, created_by_id) FROM {table} WHERE id = NEW.{parent}_id",
         code="ALREADY_WRITTEN",
         message=f"This can be written only together with its {parent}, by the same principal.",
     )

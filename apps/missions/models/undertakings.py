@@ -43,7 +43,8 @@ def _shared_rules(noun: str) -> list[Any]:
             "owner_can_steer",
             on=INSERT | UPDATE,
             only_if="NEW.owner_id IS DISTINCT FROM OLD.owner_id",
-            require=f"mc_holds(NEW.owner_id, 'steer_{noun}')",
+            require=f"SELECT is_active AND mc_holds(id, 'steer_{noun}') "
+            "FROM core_principal WHERE id = NEW.owner_id",
             code="WRONG_OWNER",
             message=f"A {noun}'s owner must be someone who may steer it.",
         ),

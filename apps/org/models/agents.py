@@ -13,7 +13,7 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Membership, Part, Principal
 from apps.core.models.fields import Markdown, choices
-from apps.org.models.shared import Budgeted, by_org_change
+from apps.org.models.shared import Budgeted, as_approved, by_org_change
 from apps.org.models.structure import Department
 
 LEVELS = ("ACTIVE", "SENIOR", "LEAD", "DIRECTOR")
@@ -142,7 +142,12 @@ class Competence(Part):
 
     class Meta:
         constraints = [unique("competent_once", "agent name", "It has that competence already.")]
-        triggers = [by_org_change("competence", "mc_applying('GRANT_COMPETENCE', NEW.agent_id)")]
+        triggers = [
+            by_org_change(
+                "competence",
+                as_approved("GRANT_COMPETENCE", "change_id", agent_id="agent_id", name="name"),
+            )
+        ]
 
 
 class AgentPrincipal(Principal):

@@ -208,7 +208,8 @@ class Absence(Part):
         triggers = [
             Rule(
                 "only_the_awaited_are_absent",
-                require="NEW.member_id IN (SELECT mc_awaited(NEW.meeting_id))",
+                require="""SELECT NEW.member_id IN (SELECT mc_awaited(id))
+                    AND (NEW.phase, NEW.round) = (phase, round) FROM org_meeting WHERE id = NEW.meeting_id""",
                 code="NOT_ABSENT",
                 message="Only someone whom the phase is waiting for can be absent from it.",
             )

@@ -10,7 +10,6 @@ from apps.core.database.rules import (
     Rule,
     check,
     lock_row,
-    points_at,
     unique,
 )
 from apps.core.models import Entity, Part, Record
@@ -78,7 +77,6 @@ class RevisionProposal(Entity):
                 "PROPOSED",
                 {"PROPOSED": "ENDORSED REJECTED", "ENDORSED": "APPLIED REJECTED"},
             ),
-            points_at("target", "core.principal", "org.agentpolicy"),
             Rule(
                 "a_proposal_is_signed_by_its_own",
                 require="mc_is_own_key(NEW.created_by_id, NEW.signer_thumbprint)",

@@ -30,3 +30,9 @@ def by_org_change(what: str, require: str, on: Any = INSERT, only_if: str = "tru
         code="NOT_DECIDED",
         message="This follows only from an org change that the board has approved. Propose one.",
     )
+
+
+def as_approved(kind: str, change: str, **columns: str) -> str:
+    """SQL: the row's change is being applied, and each of these columns is as that change has it."""
+    same = " AND ".join(f"NEW.{own} = c.{theirs}" for own, theirs in columns.items())
+    return f"SELECT mc_applying('{kind}', c.id) AND {same} FROM org_orgchange c WHERE c.id = NEW.{change}"

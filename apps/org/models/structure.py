@@ -4,7 +4,7 @@ from django.db import models
 from apps.core.database.rules import UPDATE, Derive, Lifecycle, unique
 from apps.core.models import Entity, Part, Principal
 from apps.core.models.fields import Markdown, choices
-from apps.org.models.shared import by_org_change
+from apps.org.models.shared import as_approved, by_org_change
 
 
 class Department(Entity):
@@ -56,7 +56,10 @@ class Playbook(Entity):
                 "version",
                 version="(SELECT count(*) + 1 FROM org_playbook WHERE role_id = NEW.role_id)",
             ),
-            by_org_change("playbook", "mc_applying('REVISE_PLAYBOOK', NEW.change_id)"),
+            by_org_change(
+                "playbook",
+                as_approved("REVISE_PLAYBOOK", "change_id", role_id="role_id", text="text"),
+            ),
         ]
 
 
@@ -76,7 +79,16 @@ class Team(Entity):
     class Meta:
         triggers = [
             Lifecycle("status", "ACTIVE", {"ACTIVE": "DISSOLVED"}),
-            by_org_change("forming", "mc_applying('FORM_TEAM', NEW.formed_by_id)"),
+            by_org_change(
+                "forming",
+                as_approved(
+                    "FORM_TEAM",
+                    "formed_by_id",
+                    name="name",
+                    charter="text",
+                    department_id="department_id",
+                ),
+            ),
             by_org_change(
                 "dissolving",
                 "mc_applying('DISSOLVE_TEAM', NEW.id)",

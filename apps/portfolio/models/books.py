@@ -149,7 +149,7 @@ class Allocation(Entity):
             Rule(
                 "allocation_is_decided_in_a_meeting",
                 require="""SELECT (d.outcome, m.about_id) = ('APPROVED', NEW.portfolio_id)
-                        AND mc_is_new(d.created_at, d.created_by_id)
+                        AND mc_is_new(d.id, d.created_by_id)
                     FROM org_decision d JOIN org_meeting m ON m.id = d.meeting_id
                     WHERE d.id = NEW.decision_id""",
                 code="NOT_DECIDED",

@@ -83,7 +83,7 @@ class Result(Entity):
             ),
             Rule(
                 "result_is_in_the_runs_report",
-                require="""SELECT mc_is_new(created_at, created_by_id) AND artifact_id = NEW.artifact_id
+                require="""SELECT mc_is_new(id, created_by_id) AND artifact_id = NEW.artifact_id
                     FROM research_run WHERE id = NEW.run_id""",
                 code="ALREADY_WRITTEN",
                 message="A result is written with its run, by the same engine, and cites its report.",

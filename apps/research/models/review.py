@@ -84,7 +84,6 @@ class Objection(Entity):
                 expires_at=f"NEW.created_at + interval '{DAYS_UNTIL_EXPIRY} days'",
             ),
             Lifecycle("status", "OPEN", {"OPEN": "RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED"}),
-            points_at("target", *OBJECTIONABLE),
             Rule(
                 "objection_doubts_a_measured_design",
                 require="""EXISTS (SELECT FROM research_verdict v
