@@ -16,6 +16,7 @@ from apps.org.actions.desks import DEFAULT_LIMITS, propose_desk
 from apps.org.actions.staffing import activate_agent, set_charters
 from apps.org.models import Agent, Desk, Role
 from apps.research.actions.data import upload_prices
+from apps.research.models import PriceUpload
 
 FIRST_RESEARCHERS = ("LEAD-R", "QUANT")
 
@@ -24,7 +25,8 @@ class SetUpCompany(Input):
     company: Company
     desk: Desk = Field(title="First desk")
     prices: File | None = None
-    """A CSV with a date and a close. Without one, the desk opens at its first import."""
+    """A CSV with a date and a close. You see a preview before it is imported. Without one,
+    the desk opens at its first import."""
     take_charters: Annotated[Flag, Field(title="Give me the research charters")] = True
     """So that you can propose and test hypotheses yourself, under an agent's rules."""
     activate_agents: Annotated[Flag, Field(title="Activate the 17 launch agents")] = True
@@ -32,7 +34,7 @@ class SetUpCompany(Input):
 
 
 @action("Set up the company", needs="core.Company:set_up", on="company")
-def set_up_company(actor: Principal, data: SetUpCompany) -> Desk:
+def set_up_company(actor: Principal, data: SetUpCompany) -> Desk | PriceUpload:
     """Take charters, activate the launch agents and open a first desk with default limits.
     Each step is recorded as if you had taken it by hand."""
     data.company.update(set_up_at=timezone.now())
@@ -54,11 +56,10 @@ def set_up_company(actor: Principal, data: SetUpCompany) -> Desk:
     )
     if cast_vote.is_offered(actor, change.meeting):
         cast_vote.as_step(actor, meeting=change.meeting, choice="FOR", reason="Agreed at set-up.")
-    if data.prices:
-        upload_prices.as_step(
-            actor, desk=data.desk, files=[data.prices.model_dump(exclude={"text"})]
-        )
-    return data.desk
+    if not data.prices:
+        return data.desk
+    files = [data.prices.model_dump(exclude={"text"})]
+    return upload_prices.as_step(actor, desk=data.desk, files=files, preview=True)
 
 
 @waits(set_up_company, "Set up the company")

@@ -109,8 +109,13 @@ def test_one_person_goes_from_an_empty_company_to_a_verdict(visit, served, snap,
     page.get_by_label("First desk").select_option(label="Equities")
     snap(page, "set-up")
     page.get_by_role("button", name="Set up the company").click()
+    expect(page.get_by_text("will be sealed for good")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_role("link", name="Propose a hypothesis")).to_be_visible()
 
+    page.goto("/r/DSK-0001/")
     page.get_by_role("link", name="Import prices").click()
+    expect(page.locator("form.action")).not_to_contain_text("hx-")
     page.get_by_label("Files").set_input_files(tmp_path / "mine.csv")
     page.get_by_role("button", name="Import prices").click()
     expect(page.get_by_text("will be sealed for good")).to_be_visible()

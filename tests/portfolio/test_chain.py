@@ -100,8 +100,13 @@ def test_an_approval_rests_on_its_own_latest_permitting_assessment(day, sql):
     with sql.refused("trade", "approval_rests_on_the_last_assessment"):
         approve(sql, other, first)
     for decision in ("SHRINK", "VETO", "HALT"):
-        with sql.as_("risk"):
-            latest = assess(sql, one, decision)
+        latest = assess_trade(
+            who("risk"),
+            proposal=one,
+            decision=decision,
+            reason="So",
+            allowed_size="0" if decision == "SHRINK" else None,
+        )
         for assessment in [first, latest][: 1 + (decision != "SHRINK")]:
             with sql.refused("trade", "approval_rests_on_the_last_assessment"):
                 approve(sql, one, assessment)

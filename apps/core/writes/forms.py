@@ -132,7 +132,7 @@ class ActionForm(forms.Form):
             self.fields[name].widget = Watched({"url": url})
         for name, value in shape.form_defaults.items():
             self.fields[name].initial = value
-        self.preview = shape.previewed_at
+        self.previewed_at = shape.previewed_at
         self.folded = shape.folded.split()
 
     @property

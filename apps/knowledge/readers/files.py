@@ -67,7 +67,8 @@ def _parse(raw: bytes) -> dict[str, Any]:
         raise Unreadable("It is not UTF-8 text.") from None
     except ValueError as error:
         raise Unreadable(
-            f"It is not JSON: {getattr(error, 'msg', 'a number is too long')}."
+            f"It is not JSON: {getattr(error, 'msg', 'a number is too long')}. "
+            "Each line must hold one whole record, and nothing else."
         ) from None
     if not isinstance(record, dict):
         raise Unreadable("It is not a JSON object. The file should hold one on each line.")

@@ -54,7 +54,7 @@ class Sending(Input):
     name: Annotated[Line | None, Field(title="Dataset name")] = None
     """A single file's name, if left blank. An existing name makes its next version."""
     preview: Annotated[Flag, Field(title="Show me a preview first")] = False
-    """Then nothing is imported until confirm_upload."""
+    """Then nothing is imported until you confirm it."""
 
 
 class UploadPrices(Reading, Sending):

@@ -1965,6 +1965,7 @@ class Migration(migrations.Migration):
                         (
                             "run",
                             models.ForeignKey(
+                                db_constraint=False,
                                 db_index=False,
                                 on_delete=django.db.models.deletion.PROTECT,
                                 related_name="results",
@@ -2061,6 +2062,7 @@ class Migration(migrations.Migration):
                         (
                             "artifact",
                             models.ForeignKey(
+                                db_constraint=False,
                                 db_index=False,
                                 on_delete=django.db.models.deletion.PROTECT,
                                 related_name="+",

@@ -21,7 +21,10 @@ SHARES = (
 class Result(Entity):
     Split = models.TextChoices("Split", [(s, (s, s)) for s in ("TRAIN", "DEV", "SEALED")])  # type: ignore[call-overload]
 
-    run = models.ForeignKey(Run, models.PROTECT, related_name="results", db_index=False)
+    # A rule below finds the run and its report, and nothing is deleted, so constraints would only cost.
+    run = models.ForeignKey(
+        Run, models.PROTECT, related_name="results", db_index=False, db_constraint=False
+    )
     version = models.ForeignKey(
         Record,
         models.PROTECT,
@@ -49,7 +52,9 @@ class Result(Entity):
         db_persist=True,
     )
     computed_by = models.TextField(choices=Computer, default="ENGINE")
-    artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="+", db_index=False)
+    artifact = models.ForeignKey(
+        Artifact, models.PROTECT, related_name="+", db_index=False, db_constraint=False
+    )
 
     found_sql = "false"
     prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
