@@ -10,6 +10,9 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from apps.core.models.base import ledgered_models
+from apps.org.actions.changes import propose_competence
+from tests.support import archive
+from tests.support.cast import carried
 
 pytestmark = pytest.mark.company("demo")
 CONSTRAINTS = """
@@ -79,6 +82,8 @@ def refuses(owner, model, constraint):
 
 
 def test_each_refuses_a_row_that_breaks_it(owner):
+    carried(propose_competence, agent="quant", competence="Statistics")
+    archive.item(actor={"name": "Someone"})
     owner("SET session_replication_role = replica")
     filled = [model for model in ledgered_models() if model.objects.exists()]
     assert len(filled) > 100

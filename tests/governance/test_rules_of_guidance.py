@@ -201,3 +201,9 @@ def test_no_executive_writes_its_own_objective(sql):
 def test_a_change_of_model_is_a_new_definition(db):
     agent = define_agent(who("board"), agent="quant", model_policy="A larger one")
     assert (agent.model_policy, agent.definition_version) == ("A larger one", 2)
+
+
+def test_an_agents_objective_serves_a_departments(sql):
+    whole = set_objective(who("ceo"), title="Learn")
+    with sql.refused("ceo", "objectives_form_a_tree"):
+        sql.copy(whole, level="AGENT", parent_id=whole, agent_id=who("quant"))

@@ -123,4 +123,4 @@ def test_a_workflow_takes_only_work(sql):
     workflow = define_workflow(who("ops"), name="Flow", stages=["1, Draft, QUANT, hypothesis"])
     taken = start_workflow(who("ops"), workflow=workflow, work=task())
     with sql.refused("runtime", "work_has_allowed_kind"):
-        sql.copy(taken, work_id=Dataset.objects.first())
+        sql.copy(taken, status="PENDING", work_id=Dataset.objects.first())

@@ -110,7 +110,6 @@ def test_an_approval_rests_on_its_own_latest_permitting_assessment(day, sql):
         for assessment in [first, latest][: 1 + (decision != "SHRINK")]:
             with sql.refused("trade", "approval_rests_on_the_last_assessment"):
                 approve(sql, one, assessment)
-    halt_book(who("board"), book=day.portfolio, reason="Stop")
     with sql.refused("trade", "no_approval_while_halted"):
         approve(sql, other, other.assessments.get())
 

@@ -126,7 +126,7 @@ def test_a_lead_counts_only_for_what_it_rests_on(confirmed):
 
 def test_a_dossier_leaves_speculation_out(confirmed, browse):
     guess = evidence(confirmed, "SPECULATION")
-    dossier = browse("auditor").get(f"/audit/dossier/{confirmed.ref}/").text
+    dossier = b"".join(browse("auditor").get(f"/audit/dossier/{confirmed.ref}/")).decode()
     assert confirmed.ref in dossier
     assert guess.ref not in dossier
 

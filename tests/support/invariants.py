@@ -3,6 +3,7 @@
 `./run test -n2 --write-invariants` writes the page afresh from what the whole suite provokes.
 """
 
+import inspect
 import re
 from collections import defaultdict
 from functools import cache
@@ -88,7 +89,10 @@ def refusals_met(request, monkeypatch):
 
     monkeypatch.setattr(psycopg.IntegrityError, "__init__", note)
     yield
-    request.node.user_properties.append(("refusals", sorted(filter(None, met))))
+    # Which side of a race is refused, and by what, is a matter of chance.
+    if "together(" not in inspect.getsource(request.function):
+        is_raw = bool({"sql", "owner", "connect"} & {*request.fixturenames})
+        request.node.user_properties.append(("refusals", (sorted(filter(None, met)), is_raw)))
     if not request.config.getoption("write_invariants"):
         test = request.node.nodeid.removeprefix("tests/")
         promised = {
@@ -101,9 +105,9 @@ _met_by = defaultdict(list)
 
 
 def pytest_runtest_logreport(report):
-    for name, signatures in report.user_properties:
-        for signature in signatures if name == "refusals" else ():
-            _met_by[signature].append(report.nodeid.removeprefix("tests/"))
+    signatures, is_raw = dict(report.user_properties).get("refusals", ((), False))
+    for signature in signatures:
+        _met_by[signature].append((not is_raw, report.nodeid.removeprefix("tests/")))
 
 
 def pytest_sessionfinish(session):
@@ -125,9 +129,10 @@ def _lines():
                 "|---|---|---|",
             )
         before = documented().get((each.table, each.name), "none")
-        met = sorted(
-            _met_by[each.signature],
-            key=lambda test: (test != before, "test_every" in test, len(test)),
-        )
+        # Raw SQL first, and then the test that is named already.
+        met = [
+            (through_actions, test != before, test)
+            for through_actions, test in _met_by[each.signature]
+        ]
         enforcer = f"{each.kind} `{each.name}` on `{each.table}`"
-        yield f"| {each.words} | {enforcer} | `{met[0] if met else before}` |"
+        yield f"| {each.words} | {enforcer} | `{min(met)[2] if met else before}` |"

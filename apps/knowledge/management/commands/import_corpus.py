@@ -33,7 +33,8 @@ class Command(BaseCommand):
         if options["json"]:
             return self.stdout.write(json.dumps({key: getattr(corpus, key) for key in REPORTED}))
         self.stdout.write(
-            f"{corpus.ref} is imported. Entries: {corpus.entries:,}. Trials documented: {corpus.documented_total:,}."
+            f"{corpus.ref} is imported. Entries: {corpus.entries:,}. "
+            f"Trials documented: {corpus.documented_total:,}."
         )
         if corpus.unallocated:
             reason = corpus.unallocated_reason or "The source gives no reason."
