@@ -73,15 +73,24 @@ def pytest_addoption(parser):
     parser.addoption("--write-invariants", action="store_true", help="rewrite docs/invariants.md")
 
 
+_met, _RAN = set(), pytest.StashKey()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_call(item):
+    item.stash[_RAN] = True
+    _met.clear()  # What a fixture provoked is not the test's doing.
+
+
 @pytest.fixture(autouse=True)
 def refusals_met(request, monkeypatch):
-    met, make = set(), psycopg.IntegrityError.__init__
+    make = psycopg.IntegrityError.__init__
 
     def note(error, *arguments, **options):
         make(error, *arguments, **options)
         said = error.diag
         # The innermost trigger is the one that refused.
-        met.add(
+        _met.add(
             next(iter(re.findall(r"pgtrigger_\w+", said.context or "")), None)
             if said.sqlstate == "23000"
             else said.constraint_name
@@ -92,13 +101,13 @@ def refusals_met(request, monkeypatch):
     # Which side of a race is refused, and by what, is a matter of chance.
     if "together(" not in inspect.getsource(request.function):
         is_raw = bool({"sql", "owner", "connect"} & {*request.fixturenames})
-        request.node.user_properties.append(("refusals", (sorted(filter(None, met)), is_raw)))
-    if not request.config.getoption("write_invariants"):
+        request.node.user_properties.append(("refusals", (sorted(filter(None, _met)), is_raw)))
+    if not request.config.getoption("write_invariants") and request.node.stash.get(_RAN, False):
         test = request.node.nodeid.removeprefix("tests/")
         promised = {
             each for each in declared() if documented().get((each.table, each.name)) == test
         }
-        assert not [each.name for each in promised if each.signature not in met]
+        assert not [each.name for each in promised if each.signature not in _met]
 
 
 _met_by = defaultdict(list)
@@ -115,6 +124,10 @@ def pytest_sessionfinish(session):
         PAGE.write_text(PAGE.read_text().partition(LIST_STARTS)[0] + "\n".join(_lines()) + "\n")
 
 
+def _source(test):
+    return (Path(__file__).parents[1] / test.partition("::")[0]).read_text()
+
+
 def _lines():
     yield LIST_STARTS
     app = None
@@ -129,10 +142,10 @@ def _lines():
                 "|---|---|---|",
             )
         before = documented().get((each.table, each.name), "none")
-        # Raw SQL first, and then the test that is named already.
+        # Raw SQL first, then a file that names the rule, then the test that is listed already.
         met = [
-            (through_actions, test != before, test)
+            (through_actions, each.name not in _source(test), test != before, test)
             for through_actions, test in _met_by[each.signature]
         ]
         enforcer = f"{each.kind} `{each.name}` on `{each.table}`"
-        yield f"| {each.words} | {enforcer} | `{min(met)[2] if met else before}` |"
+        yield f"| {each.words} | {enforcer} | `{min(met)[-1] if met else before}` |"
