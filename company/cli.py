@@ -102,7 +102,6 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     command_line = ["mission-control", name, *arguments]
     if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
-    is_shared = bool(os.environ.get("DATABASE_URL"))
     try:
         with _database():
             if name in AS_OWNER:
@@ -113,7 +112,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
                         "A restore into this home did not finish. Restore into a new one."
                     )
                 bring_schema_up_to_date()
-                if is_shared and name not in FROM_ANY_HOST:
+                if name not in FROM_ANY_HOST:
                     from company import hosts
 
                     hosts.check()

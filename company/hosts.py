@@ -22,7 +22,7 @@ def check() -> None:
     if foreign := [variable_of(name) for name in NAMES if _digest(name) != known.get(name)]:
         raise CannotStart(
             "This host does not have the company's keys and files. Give it the same "
-            f"{', '.join(foreign)} as the others. If they changed on purpose, run `adopt`."
+            f"{', '.join(foreign)} as the others. If they were changed on purpose, or lost, run `adopt`."
         )
 
 

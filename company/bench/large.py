@@ -100,7 +100,7 @@ def grow(scale: float, say: Callable[[str], None]) -> None:
     """It goes on from wherever it was stopped."""
     while (have := Hypothesis.objects.count()) < (wanted := int(HYPOTHESES * scale)):
         say(f"Hypotheses: {have:,} of {wanted:,}")
-        _add_hypotheses(min(BATCH, wanted - have), random.Random(have))
+        add_hypotheses(min(BATCH, wanted - have), seed=have)
         if have < 3 * BATCH:
             tidy("ANALYZE")
     if (have := Item.objects.count()) < (wanted := int(ITEMS * scale)):
@@ -115,7 +115,8 @@ def tidy(command: str = "VACUUM ANALYZE") -> None:
         owner.execute(command)
 
 
-def _add_hypotheses(count: int, dice: random.Random) -> None:
+def add_hypotheses(count: int, seed: int = 0) -> None:
+    dice = random.Random(seed)
     like = Registration.objects.filter(dataset__name="S&P 500").earliest("id")
     author = Principal.objects.get(username="strat")
     with software_writes("bench", "command"), connection.cursor() as cursor:

@@ -107,8 +107,10 @@ def _times(database: str, addresses: list[tuple[str, str]]) -> list[float]:
 def wide() -> Iterator[Figure]:
     """The peer is the demo. Slowest first, by ratio."""
     as_owner = {"DATABASE_OWNER_URL": Cluster(settings.HOME).url(OWNER, DEMO)}
-    migrate = [sys.executable, "-P", "-m", "company", "migrate", "--verbosity=0"]
-    subprocess.run(migrate, env={**os.environ, **_demo_environment(), **as_owner}, check=True)
+    adopt = [sys.executable, "-P", "-m", "company", "adopt"]  # Like any command, it migrates first.
+    subprocess.run(
+        adopt, env={**os.environ, **_demo_environment(), **as_owner}, check=True, stdout=sys.stderr
+    )
     with _on(DEMO):
         addresses = list(_addresses())
     times = zip(

@@ -3,7 +3,7 @@
 import pytest
 
 from apps.missions.models import Task
-from apps.org.models import EvaluationReport, Objective
+from apps.org.models import Decision, EvaluationReport, Objective
 from apps.portfolio.models import Allocation
 from apps.research.models import MarketObservation
 from tests.support.cast import fresh
@@ -38,4 +38,11 @@ def test_a_writer_cannot_state_what_follows_from_the_record(owner):
     assert fresh(rewritten(owner, task, mission_id=None)).mission == task.project.mission
 
     allocation = Allocation.objects.filter(capacity__isnull=False).first()
-    assert fresh(rewritten(owner, allocation, capacity=10**12)).capacity == allocation.capacity
+    assert (
+        fresh(
+            rewritten(
+                owner, allocation, capacity=10**12, decision_id=Decision.objects.earliest("id")
+            )
+        ).capacity
+        == allocation.capacity
+    )

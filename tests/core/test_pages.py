@@ -7,6 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from apps.core.models import Artifact, Event, Refusal
+from apps.core.reads import tables
+from apps.core.reads.listings import LISTINGS
 from apps.research.models import Dataset
 from tests.support.cast import draft, judged, refused
 
@@ -51,7 +53,9 @@ def test_nothing_yet_and_nothing_matches_read_differently(browse):
     assert "Nothing matches" in browse("viewer").get("/list/hypothesis/?q=x").text
 
 
-@pytest.mark.parametrize("path", ["/", "/graveyard/", "/research/", "/ledger/", "/list/result/"])
+@pytest.mark.parametrize(
+    "path", ["/", "/graveyard/", "/research/", "/timeline/", "/audit/", "/board/"]
+)
 def test_queries_do_not_grow_with_rows(browse, path):
     client = browse("viewer")
     judged()
@@ -59,6 +63,24 @@ def test_queries_do_not_grow_with_rows(browse, path):
     for _ in range(3):
         judged()
     assert queries(client, path) <= few
+
+
+@pytest.mark.company("demo")
+def test_no_list_makes_a_query_for_each_row(browse, monkeypatch):
+    client, paths = browse("auditor"), ["/ledger/", *(each.url for each in LISTINGS.values())]
+    whole = {path: queries(client, path) for path in paths}
+    monkeypatch.setattr(tables, "PAGE_SIZE", 1)
+    assert [path for path in paths if queries(client, path) != whole[path]] == []
+
+
+def test_a_long_list_is_counted_after_it_is_shown(browse, monkeypatch):
+    monkeypatch.setattr(tables, "PAGE_SIZE", 2)
+    for _ in range(3):
+        draft()
+    client = browse("viewer")
+    assert 'hx-get="?format=count"' in client.get("/list/hypothesis/").text
+    for query in ("format=count", "page=2", "page=99"):
+        assert "3 records" in client.get(f"/list/hypothesis/?{query}").text
 
 
 def test_authors_text_stays_text(browse):

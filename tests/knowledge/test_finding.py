@@ -103,3 +103,20 @@ def test_any_input_is_a_valid_query(browse, api):
 )
 def test_a_mangled_address_is_no_server_error(browse, path):
     assert browse("viewer").get(path).status_code < 500
+
+
+def test_a_twin_is_found_among_more_holders_of_its_ideas_than_are_scored(db, monkeypatch):
+    monkeypatch.setattr("apps.knowledge.prior_art.MOST_FOR_AN_IDEA", 2)
+    for claim in ("Momentum pays in gold", "Carry fades in oil", "Value pays after elections") * 3:
+        draft(claim=claim)
+    twin = draft(claim="Momentum pays in oil after elections")
+    assert prior_art(who("quant"), twin.claim)[0].entity == twin
+
+
+def test_a_filter_finds_a_match_that_ranks_below_many_others(api):
+    wanted = draft(by="strat", claim="Something else", rationale="It is a little like zebras.")
+    for _ in range(4):
+        draft(claim="Zebras")
+    assert [each["ref"] for each in api("quant").search("zebras", author="strat", limit=1)] == [
+        wanted.ref
+    ]
