@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.db.models import Count, Q
@@ -192,12 +193,13 @@ def missions(request: Any) -> HttpResponse:
     )
     tasks = Task.visible_to(request.user).order_by("-id")
     paid = PaymentProfile.visible_to(request.user).filter(status="ACTIVE").order_by("id")
-    spends = {each: spend_of(each).money for each in visible.exclude(status="PROPOSED")[:SHOWN]}
+    spent = cache(spend_of)  # Most live missions are in the chart too.
+    spends = {each: spent(each).money for each in visible.exclude(status="PROPOSED")[:SHOWN]}
     context = {
         "recurring": LISTINGS[PaymentProfile].table(paid, TASKS_SHOWN),
         "monthly": monthly(request.user),
         "chart": spends and _against_budget(spends),
-        "live": [(each, spend_of(each)) for each in counted.exclude(status__in=ENDED)[:SHOWN]],
+        "live": [(each, spent(each)) for each in counted.exclude(status__in=ENDED)[:SHOWN]],
         "ended": LISTINGS[Mission].table(visible.filter(status__in=ENDED), SHOWN),
         "trouble": LISTINGS[Task].table(tasks.filter(status__in=("FAILED", "REFUSED_BUDGET")), 5),
         "open": LISTINGS[Task].table(tasks.filter(status__in=OPEN_TASK), SHOWN),

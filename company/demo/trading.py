@@ -22,7 +22,7 @@ from apps.research.models import Hypothesis
 from apps.strategy import evaluator
 from apps.strategy.actions.composing import compose_strategy, revise_version, write_component
 from apps.strategy.actions.validating import promote_version, register_gates, test_version
-from apps.strategy.models import StrategyVersion
+from apps.strategy.models import Component, StrategyVersion
 from company.demo import synthetic
 from company.demo.cast import run_what_is_queued, who
 from company.demo.research import OIL
@@ -49,6 +49,11 @@ def trade() -> None:
     _run_days(book)
 
 
+def _invent(**terms: str) -> Component:
+    review = Meeting.objects.filter(type="RESEARCH_REVIEW").earliest("id")
+    return write_component(who("strat"), origin="INVENTED", cites=[review], **terms)
+
+
 def _fail_on_real_prices() -> None:
     slow = write_component(
         who("strat"),
@@ -71,29 +76,23 @@ def _fail_on_real_prices() -> None:
     )
     _test(version)
     evaluator.evaluate(version, who("valid"))
-    steady = write_component(
-        who("strat"),
+    steady = _invent(
         name="Steady risk",
         kind="SIZING",
         formula="0.015 / std(change(close, 1), 60)",
         rationale="Most of the loss came in wild markets.",
         desk="COMMODITIES",
-        origin="INVENTED",
-        cites=[Meeting.objects.filter(type="RESEARCH_REVIEW").earliest("id")],
     )
     revise_version(who("strat"), version=version, components=[slow, steady])
 
 
 def _validate_on_invented_prices() -> StrategyVersion:
-    leaders = write_component(
-        who("strat"),
+    leaders = _invent(
         name="Relative momentum",
         kind="SIGNAL",
         formula="rank(close / ema(close, n))",
         rationale="The invented market's drifts last for weeks.",
         desk="EQUITIES",
-        origin="INVENTED",
-        cites=[Meeting.objects.filter(type="RESEARCH_REVIEW").earliest("id")],
     )
     version = compose_strategy(
         who("strat"),
@@ -149,15 +148,12 @@ def _open(name: str, mode: str, weights: dict[StrategyVersion, str], why: str) -
 
 
 def _simulate_a_blend(momentum: StrategyVersion) -> None:
-    losers = write_component(
-        who("strat"),
+    losers = _invent(
         name="Yesterday's losers",
         kind="SIGNAL",
         formula="rank(-change(close, n))",
         rationale="It should gain when momentum loses.",
         desk="EQUITIES",
-        origin="INVENTED",
-        cites=[Meeting.objects.filter(type="RESEARCH_REVIEW").earliest("id")],
     )
     reversal = compose_strategy(
         who("strat"),

@@ -45,16 +45,6 @@ def proposed(client, **changes):
     return RevisionProposal.objects.latest("id")
 
 
-@pytest.fixture
-def gov(api):
-    return api("gov", signed=True)
-
-
-@pytest.fixture
-def lead(api):
-    return api("lead-r", signed=True)
-
-
 def applied(proposal, gov):
     gov.act("endorse_revision", **review(proposal))
     return decide_revision(who("board"), **review(proposal))

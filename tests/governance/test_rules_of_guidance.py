@@ -1,7 +1,5 @@
 """Raw SQL against the rules on revisions, generated policies, checkpoints and evaluations."""
 
-import pytest
-
 from apps.core.actions.credentials import revoke_credential
 from apps.org.actions.objectives import define_agent, report_evaluation, set_objective
 from apps.org.actions.policies import suspend_policy, write_policy
@@ -12,16 +10,6 @@ from tests.governance.test_policies import held, policy
 from tests.governance.test_revisions import ADVICE, applied, proposed, review
 from tests.support import credentials
 from tests.support.cast import invite, who
-
-
-@pytest.fixture
-def gov(api):
-    return api("gov", signed=True)
-
-
-@pytest.fixture
-def lead(api):
-    return api("lead-r", signed=True)
 
 
 def sign(sql, username):
