@@ -5,6 +5,7 @@ import json
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
+from itertools import islice, repeat
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
@@ -18,11 +19,13 @@ from apps.audit.proof.witness import Witness
 from apps.core import chain
 from apps.core.database import definitions, safeguards
 from apps.core.database.triggers import payload_sql
-from apps.core.models import Artifact, Event, Record
+from apps.core.models import Artifact, Entity, Record
 from apps.core.models.base import ledgered_models
 
 LAST = "last-verification.json"
 MOST_NAMED = 200
+EVENTS = """COPY (SELECT seq, mc_chained(e), payload, chain_hash FROM core_event e ORDER BY seq)
+    TO STDOUT (FORMAT binary)"""
 
 
 @dataclass
@@ -74,8 +77,16 @@ def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
 
 
 def chain_damage(witness: Witness) -> Iterator[str]:
-    for link, fault in chain.damage(witness.watching(anchors.links(Event.objects.all()))):
-        yield f"Event {link.seq} ({link.kind}, {_ref(link.subject_id)}): {fault}."
+    """Hashed here and not in SQL, so that the database cannot vouch for itself."""
+    with connection.cursor() as cursor, cursor.copy(EVENTS) as events:
+        events.set_types(["int8", "bytea", "bytea", "text"])
+        faults = chain.damage(witness.watching(iter(events.read_row, None)))
+        named, more = list(islice(faults, MOST_NAMED)), sum(1 for _ in faults)
+    for event, fault in named:
+        said = chain.Chained.of(event)
+        subject = _ref(int(said.subject_id) if said.subject_id.isdecimal() else 0)
+        yield f"Event {event[0]} ({said.kind}, {subject}): {fault}."
+    yield from repeat("Another event does not hold.", more)
 
 
 def _own_anchors() -> Generator[str, None, list[Statement]]:
@@ -98,25 +109,25 @@ def _rows() -> Iterator[str]:
     for model in ledgered_models():
         kinds = [f"{model._meta.label_lower}.{op}" for op in ("insert", "update", "delete")]
         row_json = f"({payload_sql(model, 't')})"
+        # An altered payload may not be JSON at all. The chain check has named it already.
+        sound = "CASE WHEN mc_digest(payload) = payload_hash THEN payload::jsonb END"
+        row_id = "subject_id" if issubclass(model, Entity) else f"({sound}->'id')::bigint"
         with connection.cursor() as cursor:
-            # Only the keys that both have are compared, since a migration adds and drops columns.
+            # Nearly every row hashes as its last event does. Of the rest, only the keys that both
+            # have are compared, since a migration adds and drops columns.
             # One statement has one snapshot, so a concurrent writer raises no false alarm.
-            # An altered payload may not be JSON at all; the chain check has named it already.
             cursor.execute(
                 f"""
-                WITH sound AS MATERIALIZED (
-                    SELECT seq, kind, subject_id, payload FROM core_event
-                    WHERE kind = ANY(%s) AND mc_digest(payload) = payload_hash),
-                latest AS (
-                    SELECT DISTINCT ON (id) * FROM (
-                        SELECT (payload::jsonb->'id')::bigint AS id, seq, kind, subject_id,
-                            payload::jsonb AS payload FROM sound) events
-                    ORDER BY id, seq DESC)
+                WITH latest AS (
+                    SELECT DISTINCT ON (1) {row_id} AS id, seq, kind, subject_id, payload_hash
+                    FROM core_event WHERE kind = ANY(%s) ORDER BY 1, seq DESC)
                 SELECT coalesce(t.{model.subject_column()}, e.subject_id), t.id IS NULL, e.seq
                 FROM {model._meta.db_table} t
-                FULL JOIN (SELECT * FROM latest WHERE kind <> %s) e ON e.id = t.id
-                WHERE t.id IS NULL OR e.id IS NULL
-                    OR {row_json} <> e.payload AND {row_json} || e.payload <> e.payload || {row_json}
+                FULL JOIN (SELECT * FROM latest WHERE id IS NOT NULL AND kind <> %s) e ON e.id = t.id
+                WHERE CASE WHEN t.id IS NULL OR e.id IS NULL THEN true
+                    WHEN mc_digest({row_json}::text) = e.payload_hash THEN false
+                    ELSE (SELECT ({row_json} || {sound} = {sound} || {row_json}) IS NOT TRUE
+                        FROM core_event WHERE seq = e.seq) END
                 """,
                 [kinds, kinds[2]],
             )
@@ -128,7 +139,7 @@ def _rows() -> Iterator[str]:
             elif seq is None:
                 yield f"{row}: no sound event records this row."
             else:
-                yield f"{row}: the row differs from event {seq}, its last sound one."
+                yield f"{row}: the row differs from event {seq}, its last."
 
 
 def _artifacts() -> Iterator[str]:

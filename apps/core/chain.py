@@ -5,9 +5,33 @@ from hashlib import sha256
 from typing import NamedTuple
 
 GENESIS = "0" * 64
+# An event as the bytes that were hashed: seq, chained fields, payload and chain hash.
+# A plain tuple, since millions stream past.
+Hashed = tuple[int, bytes, bytes | None, str]
+
+
+class Chained(NamedTuple):
+    """What a chain hash covers, one to a line."""
+
+    prev_hash: str
+    seq: str
+    created_at: str
+    actor_id: str
+    credential: str
+    action: str
+    subject_id: str
+    kind: str
+    payload_hash: str
+
+    @classmethod
+    def of(cls, event: Hashed) -> "Chained":
+        # A field that was tampered with may hold line ends of its own.
+        return cls(*event[1].decode(errors="replace").split("\n", len(cls._fields) - 1))
 
 
 class Link(NamedTuple):
+    """An event as it is exported."""
+
     seq: int
     # As it was hashed, such as 2027-01-02T13:26:05.123456Z.
     created_at: str
@@ -22,28 +46,24 @@ class Link(NamedTuple):
     prev_hash: str
     chain_hash: str
 
-
-def chain_hash(link: Link) -> str:
-    seq, time, actor, credential, action, subject, kind, _, payload_hash, prev_hash, _ = link
-    return _digest(
-        f"{prev_hash}\n{seq}\n{time}\n{actor}\n{credential}\n{action}\n{subject}\n{kind}\n{payload_hash}"
-    )
+    def hashed(self) -> Hashed:
+        chained = "\n".join(str(getattr(self, name)) for name in Chained._fields)
+        payload = None if self.payload is None else self.payload.encode(errors="surrogatepass")
+        return self.seq, chained.encode(errors="surrogatepass"), payload, str(self.chain_hash)
 
 
-def _digest(text: str) -> str:
-    return sha256(text.encode(errors="surrogatepass")).hexdigest()
-
-
-def damage(links: Iterable[Link]) -> Iterator[tuple[Link, str]]:
+def damage(events: Iterable[Hashed]) -> Iterator[tuple[Hashed, str]]:
     """Each event that does not hold, with what is wrong with it."""
-    seq, head = 0, GENESIS
-    for link in links:
-        if link.seq != seq + 1:
-            yield link, f"it follows event {seq}, so events are missing before it"
-        elif link.prev_hash != head:
-            yield link, "it does not chain to the event before it"
-        if link.payload is not None and _digest(link.payload) != link.payload_hash:
-            yield link, "its payload was altered"
-        if chain_hash(link) != link.chain_hash:
-            yield link, "its fields no longer match its chain hash"
-        seq, head = link.seq, link.chain_hash
+    last, head = 0, GENESIS
+    for event in events:
+        seq, chained, payload, chain_hash = event
+        text = chained.decode("latin-1")  # The quickest, and only its hashes are read.
+        if seq != last + 1:
+            yield event, f"it follows event {last}, so events are missing before it"
+        elif text[:65] != f"{head}\n":
+            yield event, "it does not chain to the event before it"
+        if payload is not None and text[-65:] != f"\n{sha256(payload).hexdigest()}":
+            yield event, "its payload was altered"
+        if sha256(chained).hexdigest() != chain_hash:
+            yield event, "its fields no longer match its chain hash"
+        last, head = seq, chain_hash

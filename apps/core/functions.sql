@@ -67,11 +67,18 @@ CREATE OR REPLACE FUNCTION mc_members(group_name text) RETURNS SETOF bigint AS $
 $$ LANGUAGE sql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_kind(principal bigint) RETURNS text AS $$
-    SELECT kind FROM core_principal WHERE id = principal
-$$ LANGUAGE sql STABLE;
+BEGIN
+    RETURN (SELECT kind FROM core_principal WHERE id = principal);
+END $$ LANGUAGE plpgsql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_time(at timestamptz) RETURNS text AS $$
     SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')
+$$ LANGUAGE sql STABLE;
+
+-- What an event's chain hash covers.
+CREATE OR REPLACE FUNCTION mc_chained(e core_event) RETURNS text AS $$
+    SELECT concat_ws(E'\n', e.prev_hash, e.seq, mc_time(e.created_at),
+        e.actor_id, e.credential, e.action, e.subject_id, e.kind, e.payload_hash)
 $$ LANGUAGE sql STABLE;
 
 -- Runs with its caller's privileges, and only the owner's ledger triggers may insert an event.
@@ -92,8 +99,7 @@ BEGIN
     e.subject_id := subject;
     e.kind := kind;
     e.payload := payload;
-    e.chain_hash := mc_digest(concat_ws(E'\n', e.prev_hash, e.seq, mc_time(e.created_at),
-        actor, e.credential, e.action, subject, kind, e.payload_hash));
+    e.chain_hash := mc_digest(mc_chained(e));
     INSERT INTO core_event VALUES (e.*);
 END $$ LANGUAGE plpgsql;
 

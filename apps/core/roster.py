@@ -6,7 +6,7 @@ from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 
-from apps.core.acting import acting_as, flush_ledger, label_transaction
+from apps.core.acting import flush_ledger, software_writes
 from apps.core.charters import CHARTERS, GROUPS, SOFTWARE
 from apps.core.matrix import MATRIX, group_permissions
 from apps.core.models import Membership, Principal
@@ -34,10 +34,9 @@ def install_groups() -> None:
 
 
 def install_software() -> None:
-    label_transaction("install", "command")
     if not Principal.objects.exists():
         _create_runtime()
-    with acting_as("runtime"):
+    with software_writes("install", "command"):
         for username in SOFTWARE:
             _install(username)
 
@@ -58,7 +57,8 @@ def _create_runtime() -> None:
     for model, trigger in checks:
         trigger.disable(model)
     with connection.cursor() as cursor:
-        cursor.execute("SELECT setval('mc_record_id', 1, false), set_config('mc.actor', '1', true)")
+        cursor.execute("""SELECT setval('mc_record_id', 1, false), set_config('mc.actor', '1', true),
+            set_config('mc.action', 'install', true), set_config('mc.credential', 'command', true)""")
     _install("runtime")
     flush_ledger()
     for model, trigger in checks:

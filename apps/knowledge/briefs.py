@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from apps.core.models import Principal
 from apps.core.provenance.trust import MOST_UNTRUSTED_ITEMS, MOST_UNTRUSTED_SHARE, permits
 from apps.knowledge.models import Item
-from apps.knowledge.search import matching
+from apps.knowledge.search import Matches
 
 USUAL_BYTES, FEWEST_BYTES, MOST_BYTES = 2000, 400, 100_000
-CANDIDATES, SHORTEST_EXCERPT = 50, 40
+CANDIDATES, MOST_COUNTED, SHORTEST_EXCERPT = 50, 1000, 40
 # Set aside for the last line, which always fits.
 FOOTER_BYTES = 130
 
@@ -23,12 +23,13 @@ class Brief:
 
 
 def brief(reader: Principal, words: str, budget: int = USUAL_BYTES) -> Brief:
-    found = matching(words).filter(kind=Item._meta.label_lower)
-    ids = list(found.values_list("pk", flat=True)[:CANDIDATES])
+    matches, kind = Matches(words), Item._meta.label_lower
+    ids = matches.first(CANDIDATES, kind=kind)
+    count = matches.rows.filter(kind=kind)[:MOST_COUNTED].count()
     items = Item.visible_to(reader).defer("raw").in_bulk(ids)
     room, untrusted_room, untrusted = budget - FOOTER_BYTES, int(budget * MOST_UNTRUSTED_SHARE), 0
     lines, included = [], []
-    left_out = Counter({"for space": found.count() - len(ids)})
+    left_out = Counter({"for space": count - len(ids)})
     # What has been reviewed comes first, each in order of relevance.
     for item in sorted(
         (items[pk] for pk in ids), key=lambda item: not permits(item.label, "brief")
@@ -53,7 +54,10 @@ def brief(reader: Principal, words: str, budget: int = USUAL_BYTES) -> Brief:
         else:
             left_out["for space"] += 1
     missing = ", ".join(f"{count} {why}" for why, count in (+left_out).items())
-    footer = f"Left out: {missing or 'nothing'}." if ids else "The archive has nothing on this."
+    more = ", and maybe more" * (count == MOST_COUNTED)
+    footer = (
+        f"Left out: {missing or 'nothing'}{more}." if ids else "The archive has nothing on this."
+    )
     return Brief("".join(lines) + footer, included, dict(+left_out))
 
 

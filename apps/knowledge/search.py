@@ -121,22 +121,29 @@ def _query(words: str) -> str:
     return re.sub(r'-{2,}|-(?![\w"])', " ", words[:LONGEST_QUERY])
 
 
-def matching(words: str) -> QuerySet[SearchText]:
-    """Best first. PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
-    query = SearchQuery(_query(words), config="english", search_type="websearch")
-    rank = SearchRank(F("vector"), query, normalization=1)
-    return SearchText.objects.filter(vector=query, vector__gt="").order_by(rank.desc(), "-pk")
+class Matches:
+    """PostgreSQL's web-search syntax takes any input: quotes, `or` and a leading minus."""
+
+    def __init__(self, words: str) -> None:
+        self.query = SearchQuery(_query(words), config="english", search_type="websearch")
+        self.rows = SearchText.objects.filter(vector=self.query, vector__gt="")
+
+    def first(self, count: int, **narrowing: Any) -> list[int]:
+        """Records that stress the words lead, so a common word's other matches are seldom read."""
+        rank = SearchRank(F("vector"), self.query, normalization=1)
+        ranked = self.rows.filter(**narrowing).order_by(rank.desc(), "-pk")
+        ids = ranked.values_list("pk", flat=True)
+        found = list(ids.filter(stressed=self.query)[:count])
+        return [*found, *ids.exclude(stressed=self.query)[: count - len(found)]]
 
 
-def best(
-    matches: QuerySet[SearchText], among: QuerySet[Record], start: int, stop: int
-) -> list[Record]:
+def best(words: str, among: QuerySet[Record], start: int, stop: int) -> list[Record]:
     """Ranking first and narrowing afterwards is far quicker, where it leaves enough."""
-    reach = 2 * stop
-    ids = list(matches.values_list("pk", flat=True)[:reach])
+    matches, reach = Matches(words), 2 * stop
+    ids = matches.first(reach)
     found = among.in_bulk(ids)
     if len(found) < stop and len(ids) == reach:
-        ids = list(matches.filter(record__in=among).values_list("pk", flat=True)[:stop])
+        ids = matches.first(stop, record__in=among)
         found = among.in_bulk(ids)
     return [found[pk] for pk in ids if pk in found][start:stop]
 

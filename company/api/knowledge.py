@@ -28,7 +28,7 @@ def search_everything(
     """The record and the archive, best match first. Any text is a valid query."""
     filters = search.Filters(request.GET, Record.visible_to(request.auth.principal))
     refuse_bad_filters(request, filters, "q", "limit", "offset")
-    hits = search.hits(search.best(search.matching(q), filters.qs, offset, offset + limit), q)
+    hits = search.hits(search.best(q, filters.qs, offset, offset + limit), q)
     request.was_capped = len(hits) == limit
     return [
         {

@@ -36,15 +36,18 @@ def parse_json(body: bytes) -> Any:
 
 def check_values(value: Any, path: tuple[Any, ...] = ()) -> None:
     """Refuse, by name, what PostgreSQL cannot store."""
-    if isinstance(value, dict | list):
-        if len(path) >= settings.MAX_JSON_DEPTH:
-            raise _too_deep(str(path[0]))
-        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            check_values(key if isinstance(key, str) and "\0" in key else each, (*path, key))
-    elif isinstance(value, str) and "\0" in value:
-        raise Invalid({_name(path): "Text cannot contain a NUL character."})
-    elif isinstance(value, float) and not math.isfinite(value):
-        raise Invalid({_name(path): "A number must be finite."})
+    if not isinstance(value, dict | list):
+        return
+    if len(path) >= settings.MAX_JSON_DEPTH:
+        raise _too_deep(str(path[0]))
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        kind = type(each)
+        if (kind is str and "\0" in each) or (type(key) is str and "\0" in key):
+            raise Invalid({_name(*path, key): "Text cannot contain a NUL character."})
+        if kind is float and not math.isfinite(each):
+            raise Invalid({_name(*path, key): "A number must be finite."})
+        if kind is dict or kind is list:
+            check_values(each, (*path, key))
 
 
 def refuse_bad_filters(request: HttpRequest, filters: Any, *other_parameters: str) -> None:
@@ -56,8 +59,8 @@ def refuse_bad_filters(request: HttpRequest, filters: Any, *other_parameters: st
         raise Invalid(problems)
 
 
-def _name(path: tuple[Any, ...]) -> str:
-    return ".".join(map(str, path)) or "body"
+def _name(*path: Any) -> str:
+    return ".".join(map(str, path))
 
 
 def _too_deep(field: str) -> Invalid:

@@ -4,18 +4,16 @@ import json
 from typing import Any, get_args
 
 from django.conf import settings
-from django.http import HttpResponse, JsonResponse
+from django.http import HttpResponse
 from ninja import Router
 
 from apps.core.actions.artifacts import store_artifact
-from apps.core.reads.exports import facts
 from apps.core.refusals import Invalid, Refused
-from apps.core.writes.actions import ACTIONS, Action, Outcome
-from apps.core.writes.guards import HELD
+from apps.core.writes.actions import ACTIONS, Action
 from apps.core.writes.inputs import File
-from company.api import idempotency, limits, schemas
+from company.api import limits, replies, schemas
 from company.api.auth import Caller
-from company.api.problems import Rejected, problem
+from company.api.problems import Rejected
 
 router = Router()
 
@@ -66,27 +64,17 @@ def _answer(request: Any, action: Action, values: Any, sent: bytes) -> HttpRespo
     actor, request.action_sent = caller.principal, (action.name, values)
     refusals = limits.Rate(actor.pk, "refusals", settings.REFUSALS_PER_MINUTE)
 
-    def respond(keep: idempotency.Keep) -> HttpResponse:
-        replies = []
-
-        def reply(outcome: Outcome) -> None:
-            secrets = {"secrets": outcome.secrets} if outcome.secrets else {}
-            replies.append(keep(JsonResponse({**facts(outcome.record), **secrets})))
-
-        try:
-            action.perform(actor, values, caller.credential.label, reply)
-        except Invalid:
-            raise  # Nothing was tried, so the idempotency key stays free.
-        except Refused as refusal:
+    answer = replies.Answer()
+    if (key := request.headers.get("Idempotency-Key")) is not None:
+        # With the credential's kind, so that a token cannot fetch the reply to a signed request.
+        asked = f"{action.name}\0{caller.credential.kind}\0".encode() + sent
+        answer = replies.KeptAnswer(actor.pk, key, asked)
+    try:
+        action.perform(actor, values, caller.credential.label, answer)
+    except replies.Answered as before:
+        return before.response
+    except Refused as refusal:
+        if not isinstance(refusal, Invalid):  # That is not recorded, and leaves the key free.
             refusals.count()
-            response = problem(refusal)
-            if refusal.code == HELD:
-                response["Cache-Control"] = idempotency.NOT_FINAL
-            return keep(response)
-        return replies[-1]
-
-    if (key := request.headers.get("Idempotency-Key")) is None:
-        return respond(lambda response: response)
-    # With the credential's kind, so that a token cannot fetch the reply to a signed request.
-    request_text = f"{action.name}\0{caller.credential.kind}\0".encode() + sent
-    return idempotency.once(actor.pk, key, request_text, respond)
+        raise
+    return answer.response

@@ -67,8 +67,9 @@ def importing(scale: float) -> Iterator[Figure]:
 def searching() -> Iterator[Figure]:
     """The best twenty, with their snippets."""
     visible = Record.visible_to(Principal.objects.get(username="viewer"))
-    matches = search.matching(words.COMMON)
-    ours = milliseconds(lambda: search.hits(search.best(matches, visible, 0, PAGE), words.COMMON))
+    ours = milliseconds(
+        lambda: search.hits(search.best(words.COMMON, visible, 0, PAGE), words.COMMON)
+    )
     with closing(sqlite3.connect(":memory:")) as lite:
         lite.execute("CREATE VIRTUAL TABLE items USING fts5(text, tokenize = 'porter')")
         lite.executemany(

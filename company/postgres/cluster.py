@@ -179,7 +179,6 @@ class Cluster:
         (self.socket_folder / f"{SOCKET_NAME}.lock").unlink(missing_ok=True)
         options = ["listen_addresses=", f'unix_socket_directories="{self.socket_folder}"']
         options += ["port=5432", "timezone=UTC", "jit=off", "log_min_error_statement=panic"]
-        options += ["random_page_cost=1.1", "work_mem=16MB"]  # The defaults assume a spinning disk.
         with self._lock_file("server") as server, _open_private(self.log) as log:
             fcntl.flock(server, fcntl.LOCK_EX)
             self._server = subprocess.Popen(
@@ -209,6 +208,9 @@ class Cluster:
         password.unlink()
         if done.returncode:
             raise CannotStart(f"PostgreSQL could not make its files: {done.stderr.strip()}")
+        # Here and not on the command line, so that ALTER SYSTEM can overrule it.
+        with (draft / "postgresql.conf").open("a") as settings:
+            settings.write(_tuning())
         draft.rename(self.data)
 
     def _process_options(self) -> dict:
@@ -241,6 +243,13 @@ class Cluster:
             self._server = None
         if self.socket_folder != self.folder:
             shutil.rmtree(self.socket_folder, ignore_errors=True)
+
+
+def _tuning() -> str:
+    """PostgreSQL's defaults assume a spinning disk and very little memory."""
+    megabytes = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    buffers = min(max(megabytes // 16, 128), 1024)
+    return f"shared_buffers = {buffers}MB\nrandom_page_cost = 1.1\nwork_mem = 16MB\n"
 
 
 def _open_private(path: Path) -> IO[str]:

@@ -3,6 +3,7 @@
 import json
 from email.message import EmailMessage
 from email.policy import SMTP
+from hashlib import sha256
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,7 @@ from django.apps import apps
 
 from apps.audit import anchors, verification
 from apps.audit.proof import command, statements
-from apps.core import chain, keys
+from apps.core import keys
 from apps.core.database.operations import RewriteRows
 from apps.core.models import Event, Record
 from apps.research.models import Finding
@@ -32,8 +33,8 @@ def rebuild_the_chain(owner):
     head = first.prev_hash
     for link in list(anchors.links(Event.objects.filter(seq__gte=first.seq))):
         payload = link.payload.replace("Prices trend", "Prices revert")
-        forged = link._replace(payload_hash=chain._digest(payload), prev_hash=head)
-        head = chain.chain_hash(forged)
+        forged = link._replace(payload_hash=sha256(payload.encode()).hexdigest(), prev_hash=head)
+        head = sha256(forged.hashed()[1]).hexdigest()
         owner(
             "UPDATE core_event SET payload = %s, payload_hash = %s, prev_hash = %s, "
             "chain_hash = %s WHERE seq = %s",

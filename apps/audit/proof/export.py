@@ -41,7 +41,7 @@ class Check:
             pass
         raise Unreadable(f"This is not an export in the format {FORMAT}.")
 
-    def _links(self) -> Iterator[chain.Link]:
+    def _events(self) -> Iterator[chain.Hashed]:
         for number, line in self.lines:
             if not line.strip():
                 continue
@@ -56,13 +56,13 @@ class Check:
             self.withheld += link.payload is None
             if self.unmet.get(link.seq, {}).get("chain_hash") == link.chain_hash:
                 del self.unmet[link.seq]
-            yield link
+            yield link.hashed()
 
     def faults(self) -> Iterator[str]:
         for key in sorted({each.key for each in self.witness.anchors} - self.keys):
             yield f"An anchor was signed by {key}, which is not the key that you trust."
-        for link, fault in chain.damage(self.witness.watching(self._links())):
-            yield f"Event {link.seq} ({link.kind}): {fault}."
+        for event, fault in chain.damage(self.witness.watching(self._events())):
+            yield f"Event {event[0]} ({chain.Chained.of(event).kind}): {fault}."
         yield from self.witness.faults()
         if not any(each.hash == self.witness.head for each in self.enclosed):
             yield f"Event {self.witness.seq}, the last, is not signed by an anchor in the export."

@@ -6,9 +6,10 @@ from contextlib import suppress
 
 from apps.audit.proof import statements
 from apps.audit.proof.statements import Statement
-from apps.core.chain import Link
+from apps.core.chain import Chained, Hashed
 
-RESTORED = "core.restoration.insert"
+# The kind's line, which comes just before the payload's hash.
+RESTORED = b"\ncore.restoration.insert\n"
 
 
 class Witness:
@@ -18,21 +19,23 @@ class Witness:
         self.restores: list[Statement] = []
         self.seq, self.head = 0, ""
 
-    def watching(self, links: Iterable[Link]) -> Iterator[Link]:
-        for link in links:
-            if link.seq in self.hashes:
-                self.hashes[link.seq] = link.chain_hash
-            if link.kind == RESTORED:
-                self._note_restore(link)
-            self.seq, self.head = link.seq, link.chain_hash
-            yield link
+    def watching(self, events: Iterable[Hashed]) -> Iterator[Hashed]:
+        seq, chain_hash = self.seq, self.head
+        for event in events:
+            seq, chained, _, chain_hash = event
+            if seq in self.hashes:
+                self.hashes[seq] = chain_hash
+            if chained.endswith(RESTORED, 0, -64):
+                self._note_restore(event)
+            yield event
+        self.seq, self.head = seq, chain_hash
 
-    def _note_restore(self, link: Link) -> None:
+    def _note_restore(self, event: Hashed) -> None:
         """One that is unsigned, or was signed for another place in a chain, excuses nothing."""
         with suppress(ValueError, KeyError, TypeError):
-            signed = json.loads(link.payload or "")["statement"]
+            signed = json.loads(event[2] or "")["statement"]
             restore = statements.read(signed, statements.RESTORE)
-            if restore.hash == link.prev_hash:
+            if restore.hash == Chained.of(event).prev_hash:
                 self.restores.append(restore)
 
     def holds(self, anchor: Statement) -> bool:

@@ -15,6 +15,9 @@ from apps.core.scopes import BEARER, UNSIGNED, Right
 
 # Even of the widest characters, this many stay under the 1 MB that a tsvector can hold.
 SEARCHED_CHARACTERS = 100_000
+# The title's words, and those said at least three times and once for every 50 different ones.
+STRESSED = """array_to_tsvector(ARRAY(SELECT lexeme FROM unnest(vector)
+    WHERE weights[1] = 'A' OR cardinality(positions) >= greatest(3, length(vector) / 50)))"""
 
 
 class OwnersTrigger(pgtrigger.Trigger):
@@ -158,10 +161,11 @@ def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
     vector = f"""setweight(to_tsvector('english', {title}), 'A')
         || setweight(to_tsvector('english', left({model.text_sql()}, {SEARCHED_CHARACTERS})), 'B')"""
     words = f"""
-        INSERT INTO core_searchtext (record_id, kind, vector)
-        SELECT id, {literal(model._meta.label_lower)},
-            CASE WHEN {model.found_sql} THEN {vector} ELSE '' END FROM written
-        ON CONFLICT (record_id) DO UPDATE SET vector = excluded.vector
+        INSERT INTO core_searchtext (record_id, kind, vector, stressed)
+        SELECT id, {literal(model._meta.label_lower)}, vector, {STRESSED}
+        FROM (SELECT id, CASE WHEN {model.found_sql} THEN {vector} ELSE '' END AS vector
+            FROM written OFFSET 0) words
+        ON CONFLICT (record_id) DO UPDATE SET vector = excluded.vector, stressed = excluded.stressed
         WHERE core_searchtext.vector <> excluded.vector;
     """
     statements = {

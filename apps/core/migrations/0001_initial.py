@@ -83,12 +83,16 @@ class Migration(migrations.Migration):
                         ),
                         ("kind", models.TextField()),
                         ("vector", django.contrib.postgres.search.SearchVectorField()),
+                        ("stressed", django.contrib.postgres.search.SearchVectorField()),
                     ],
                     options={
                         "indexes": [
                             django.contrib.postgres.indexes.GinIndex(
                                 fields=["vector"], name="records_by_word"
-                            )
+                            ),
+                            django.contrib.postgres.indexes.GinIndex(
+                                fields=["stressed"], name="records_by_stressed_word"
+                            ),
                         ],
                     },
                 ),

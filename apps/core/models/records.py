@@ -145,6 +145,11 @@ class SearchText(models.Model):
     # The record's own, repeated so that an app can keep a narrower index.
     kind = models.TextField()
     vector = SearchVectorField()
+    # The few that it is about: those of its title, and those that it keeps repeating.
+    stressed = SearchVectorField()
 
     class Meta:
-        indexes = [GinIndex(fields=["vector"], name="records_by_word")]
+        indexes = [
+            GinIndex(fields=["vector"], name="records_by_word"),
+            GinIndex(fields=["stressed"], name="records_by_stressed_word"),
+        ]

@@ -9,10 +9,10 @@ from typing import Any, get_args, get_type_hints
 
 import pydantic
 from django.apps import apps
-from django.db import IntegrityError, OperationalError, connection, transaction
+from django.db import IntegrityError, OperationalError
 from psycopg.errors import DeadlockDetected
 
-from apps.core.acting import acting_as, flush_ledger, label_transaction, software, software_writes
+from apps.core.acting import acting_as, software, software_writes, writing
 from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
@@ -29,13 +29,17 @@ class Outcome:
     secrets: dict[str, str] = field(default_factory=dict)
 
 
-Finish = Callable[[Outcome], None]
+class Receipt:
+    """What a door adds to the transaction that settles a request, such as its stored reply."""
+
+    def begin(self) -> None:
+        pass
+
+    def end(self, settled: Outcome | Refused) -> None:
+        pass
 
 
-def _nothing(_: Outcome) -> None:
-    pass
-
-
+NO_RECEIPT = Receipt()
 # Writers take locks in one order where they can. Where two still meet, the loser starts again.
 DEADLOCK_RETRIES = 2
 ACTIONS: dict[str, "Action"] = {}
@@ -104,29 +108,29 @@ class Action:
         return self._run(actor, validate(self.input, as_sent(data), actor)).record
 
     def perform(
-        self, actor: Principal, values: Any, credential: str, finish: Finish = _nothing
+        self, actor: Principal, values: Any, credential: str, receipt: Receipt = NO_RECEIPT
     ) -> Outcome:
-        """The one way in, for every door: one action in one transaction. `finish` runs in it last,
-        but before the ledger's lock is taken."""
+        """The one way in, for every door: one action in one transaction."""
         try:
             if refusal := self.refusal_for(actor, credential):
                 raise refusal
             for _ in range(DEADLOCK_RETRIES):
                 try:
-                    return self._commit(actor, values, credential, finish)
+                    return self._commit(actor, values, credential, receipt)
                 except OperationalError as error:
                     if not isinstance(error.__cause__, DeadlockDetected):
                         raise
-            return self._commit(actor, values, credential, finish)
+            return self._commit(actor, values, credential, receipt)
         except Invalid:
             raise
         except Held as held:
+            # No receipt: the same request is to come again, once it is approved.
             with software_writes(self.name, credential):
                 refusal = held.open()
                 record_refusal(actor, self.name, credential, refusal)
             raise refusal from None
         except Refused as attempt:
-            record_refusal(actor, self.name, credential, attempt)
+            record_refusal(actor, self.name, credential, attempt, receipt)
             raise
 
     def refusal_for(self, actor: Principal, credential: str) -> Refused | None:
@@ -139,18 +143,15 @@ class Action:
             return Refused(*UNSIGNED)
         return None
 
-    def _commit(self, actor: Principal, values: Any, credential: str, finish: Finish) -> Outcome:
-        nested = connection.in_atomic_block
+    def _commit(self, actor: Principal, values: Any, credential: str, receipt: Receipt) -> Outcome:
         try:
-            with transaction.atomic():
+            with writing(actor, self.name, credential):
+                receipt.begin()
                 data = validate(self.input, values, actor)
                 if self.on and (refusal := self._refusal_on(actor, getattr(data, self.on))):
                     raise refusal
-                label_transaction(self.name, credential)
                 outcome = self._run(actor, data)
-                finish(outcome)
-                if nested:
-                    flush_ledger()
+                receipt.end(outcome)
         except IntegrityError as error:
             raise from_database(error) or error from error
         return outcome
@@ -232,15 +233,19 @@ def validate(shape: type[Input], values: Any, actor: Principal) -> Any:
         raise Invalid({field: f"{text.rstrip('.')}." for field, text in problems.items()}) from None
 
 
-def record_refusal(actor: Principal, action_name: str, credential: str, refusal: Refused) -> None:
-    with software_writes(action_name, credential):
+def record_refusal(
+    actor: Principal, action: str, credential: str, refusal: Refused, receipt: Receipt = NO_RECEIPT
+) -> None:
+    with software_writes(action, credential):
+        receipt.begin()
         Refusal.objects.create(
             principal=actor,
-            action=action_name,
+            action=action,
             code=refusal.code,
             rule=refusal.rule,
             message=refusal.message,
         )
+        receipt.end(refusal)
 
 
 def as_sent(value: Any) -> Any:

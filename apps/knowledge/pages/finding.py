@@ -23,7 +23,7 @@ def search_page(request: Any) -> HttpResponse:
     # One row too many says whether there is a next page, which costs less than counting.
     span = (number - 1) * PAGE_SIZE, number * PAGE_SIZE + 1
     is_asked = words and filters.is_valid()
-    records = search.best(search.matching(words), filters.qs, *span) if is_asked else []
+    records = search.best(words, filters.qs, *span) if is_asked else []
     context = {
         "words": words,
         "form": filters.form,

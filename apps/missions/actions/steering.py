@@ -36,6 +36,8 @@ def _for_both(
             return verb(work.lock(), data)
 
         fields: Any = {noun: (model, ...)}
+        # It has no source, and pydantic's search for one would add 0.1 s to every start.
+        fields["__cls_kwargs__"] = {"use_attribute_docstrings": False}
         function.__annotations__["data"] = create_model(verb.__name__, __base__=base, **fields)
         function.__doc__ = str(verb.__doc__).format(noun)
         return action(

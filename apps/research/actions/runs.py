@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from django.db.models.functions import Now
 from pydantic import AwareDatetime, Field
+from pydantic_core import to_json
 
 from apps.core.acting import acting_as
 from apps.core.actions.restores import review_restoration
@@ -166,15 +167,15 @@ def record_run(actor: Principal, data: RecordRun) -> Run:
         artifact=report,
     )
     if report:
+        origin = run.pk, report.pk
         copy_values(
             Result,
             ["run_id", "artifact_id", "cell", "split", "metric", "value", "standard_error"],
             (
                 (
-                    run.pk,
-                    report.pk,
-                    json.dumps(r.cell),
-                    r.split.value,
+                    *origin,
+                    to_json(r.cell).decode(),
+                    str(r.split),
                     r.metric,
                     r.value,
                     r.standard_error,
