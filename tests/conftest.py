@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 from django.core.cache import cache
-from django.core.signals import request_finished, request_started
-from django.db import close_old_connections
+from django.db import connections
 from django.test import Client
 
 from tests.support import databases, processes
@@ -17,9 +16,6 @@ from tests.support.sql import Sql
 
 
 def pytest_configure(config):
-    # Requests keep their connection, as under the server's pool. A new one compiles every trigger again.
-    for signal in (request_started, request_finished):
-        signal.disconnect(close_old_connections)
     if not hasattr(config, "workerinput"):
         stack = ExitStack()
         config.add_cleanup(stack.close)
@@ -36,7 +32,9 @@ def template(request):
 
 
 @pytest.fixture
-def db(template, django_db_blocker):
+def db(template, django_db_blocker, monkeypatch):
+    # Requests keep their connection, as under the server's pool. A new one compiles every trigger again.
+    monkeypatch.setattr(connections["default"], "close_if_unusable_or_obsolete", lambda: None)
     with django_db_blocker.unblock(), databases.clone(template) as name:
         yield name
 

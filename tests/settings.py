@@ -14,6 +14,8 @@ if "TEST_HOME" not in os.environ:
     _fits = _memory and _memory.f_bavail * _memory.f_frsize > 2**32 and shutil.which("psql")
     _place = "/dev/shm" if _fits else "/tmp"
     os.environ["TEST_HOME"] = tempfile.mkdtemp(prefix="mission-control-tests-", dir=_place)
+# Hundreds of processes start, and each would otherwise compile the product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ["MISSION_CONTROL_HOME"] = os.environ["TEST_HOME"]
 
 from company.settings import *  # noqa: E402, F403

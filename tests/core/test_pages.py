@@ -6,11 +6,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from apps.core.jobs import work
 from apps.core.models import Artifact, Event, Refusal
 from apps.core.reads import tables
 from apps.core.reads.listings import LISTINGS
-from apps.research.models import Dataset
-from tests.support.cast import draft, judged, refused
+from apps.research.models import Dataset, Hypothesis
+from tests.support.cast import draft, judged, refused, registered
 
 HOSTILE = "<script>alert(1)</script> [x](javascript:alert(1)) <img src=x onerror=alert(1)>"
 
@@ -165,3 +166,10 @@ def test_posting_a_form_that_was_never_offered_is_a_recorded_refusal(browse):
     assert not Refusal.objects.exists()
     assert browse("viewer").post("/do/record_run/").status_code == 403
     assert Refusal.objects.get().rule == "add_run"
+
+
+def test_work_that_ends_while_its_page_is_made_does_not_leave_it_stale(browse, monkeypatch):
+    registered()
+    monkeypatch.setattr(Hypothesis, "progress_mark", lambda _: work(wait=False) or "")
+    heading = browse("viewer").get("/r/HYP-0001/").text.partition("Written by")[0]
+    assert f'data-status="{Hypothesis.objects.get().verdict.outcome}"' in heading

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.text import capfirst
 from django_htmx.http import HttpResponseClientRefresh
 
+from apps.core.database.lookup import values_by
 from apps.core.models import Artifact, Entity, Event, Principal, Record
 from apps.core.models.base import STAMPS
 from apps.core.reads import history
@@ -51,11 +52,17 @@ def record_page(request: Any, ref: str) -> HttpResponse:
         return HttpResponse(status=204) if same else HttpResponseClientRefresh()
     if record.ref != ref:
         return redirect(record)
+    # Asked first, or work that ends meanwhile would leave a stale page that waits for nothing.
+    mark, waits = entity.progress_mark(), entity.waits_for()
+    if entity.updated_at != values_by(record.model, "pk", record.pk, "updated_at")[0][0]:
+        record, entity = find(request.user, ref)
     listing = LISTINGS[record.model]
     events = history.newest_first(Event.objects.filter(subject=record))
     context = {
         "record": record,
         "entity": entity,
+        "mark": mark,
+        "waits": waits,
         "listing": listing,
         "statuses": _statuses(listing, entity),
         "facts": list(_facts(listing, entity)),
