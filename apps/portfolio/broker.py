@@ -1,5 +1,7 @@
 """The paper broker takes a book through its new bars: it fills, marks, and opens the day."""
 
+import math
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -20,9 +22,9 @@ from apps.portfolio.models import (
     Sleeve,
     TradingDay,
 )
-from apps.portfolio.models.books import STEPS, Feed
+from apps.portfolio.models.books import STEPS, Feed, horizon_of
 from apps.research import runner
-from apps.research.engine.forward import Forward
+from apps.research.engine.forward import Bar, Forward
 from apps.research.models import Dataset, Targets
 
 
@@ -41,7 +43,11 @@ class Account:
     allocation: Allocation
     dataset: Dataset
     last: Sleeve | None
+    # Whether the book is going on without its dataset.
+    is_behind: bool
     forward: Any = None
+    # Bars that came after the book had passed them. They count at its next close.
+    late: list[Bar] = field(default_factory=list)
     # By symbol, for what it holds.
     sized: dict[str, Sizing] = field(default_factory=dict)
 
@@ -54,19 +60,37 @@ class Account:
         return max(self.forward.bars, default=None)
 
     @property
+    def traded_bar(self) -> datetime | None:
+        """The close whose targets can still be traded."""
+        return None if self.is_behind else self.last_bar
+
+    @property
     def cost_bps(self) -> Decimal:
         version, plan = self.allocation.version, self.allocation.version.strategy.desk.plan
         return Decimal(str(max(version.spec["cost_bps"], plan.cost_bps if plan else 0)))
 
 
+class _Undone(Exception):
+    """Rolls back days that were closed only to see whether they halt the book."""
+
+
 def advance(book: Portfolio) -> None:
     exposure.measure_allocations(book)
-    today = book.today
     feeds = [] if book.mode == Portfolio.Mode.BACKTEST else book.running(book.feeds())
     if not feeds:
         return
-    # It goes only as far as all its datasets do.
-    horizon = min(min(each.reach for each in feeds), max(each.dataset.last for each in feeds))
+    horizon, latest = horizon_of(feeds), max(each.dataset.last for each in feeds)
+    _walk(book, feeds, horizon)
+    # It waits for a late dataset, unless the prices that it has are enough to halt it.
+    if horizon < latest and not cycle.open_halt(book):
+        with suppress(_Undone):
+            _walk(book, book.running(book.feeds()), latest, only_to_halt=True)
+
+
+def _walk(
+    book: Portfolio, feeds: list[Feed], horizon: datetime, only_to_halt: bool = False
+) -> None:
+    today = book.today
     if today and today.bar >= horizon:
         return
     accounts = [_account(book, each, today, horizon) for each in feeds]
@@ -82,13 +106,18 @@ def advance(book: Portfolio) -> None:
         cycle.cancel_unfounded_orders(book)
         for time in times:
             today = _close(book, accounts, today, time, is_latest=time == times[-1])
+        if only_to_halt and not cycle.open_halt(book):
+            raise _Undone
         cycle.move_on(book)
 
 
 def _account(book: Portfolio, feed: Feed, today: TradingDay | None, horizon: datetime) -> Account:
     version = feed.allocation.version
-    account = Account(*feed, today.sleeves.filter(version=version).first() if today else None)
+    last = today.sleeves.filter(version=version).first() if today else None
+    account = Account(*feed, last, is_behind=feed.reach < horizon)
     account.forward = _look_forward(book, account, today, horizon)
+    if today and last:
+        account.late = [bar for time, bar in account.forward.bars.items() if time <= today.bar]
     held = book.positions.filter(version=version).exclude(quantity=0).values("symbol")
     account.sized = _sizings(book.fills.filter(proposal__version=version, order__symbol__in=held))
     return account
@@ -117,7 +146,7 @@ def _look_forward(
         version.design,
         account.dataset,
         since=targeted.values_list("targets__as_of", flat=True).first() or horizon,
-        after=today.bar if today and last else None,
+        after=min(today.bar, last.dataset.last) if today and last else None,
         until=horizon,
         restating=(last.dataset, last.scales) if last else None,
     )
@@ -136,7 +165,7 @@ def _close(
     if is_latest:
         _set_targets(present, sleeves)
     # A version's last close is traded on the book's latest day, which may fall at a later hour.
-    is_missed = any(time in each.forward.decides and time != each.last_bar for each in present)
+    is_missed = any(time in each.forward.decides and time != each.traded_bar for each in present)
     closed = book.positions.exclude(version__in=[each.version_id for each in sleeves])
     equity = (
         book.initial_equity
@@ -214,7 +243,10 @@ def _trade(
     version, last, forward = account.allocation.version, account.last, account.forward
     bar = forward.bars.get(time if last else account.last_bar)
     # Another dataset's calendar may have brought this day, and then its own prices stand still.
-    prices = {**(last.prices if last else {}), **(bar.prices if bar else {})}
+    bars, account.late = [*account.late, *filter(None, [bar])], []
+    prices = dict(last.prices if last else {})
+    for seen in bars:
+        prices.update(seen.prices)
     positions = book.positions.filter(version=version)
     before, was_sized = {p.symbol: p.holding for p in positions.all()}, account.sized
     fills = _fill_orders(book, account, time)
@@ -234,7 +266,7 @@ def _trade(
             amounts.append((-fill.cost, max(each.weight for each in either if each)))
         earned = sum(amount / weight for amount, weight in amounts if weight)
         growth *= max(1 + float(earned / previous.equity), 0)
-        backtest *= 1 + (bar.backtest_return if bar else 0)
+        backtest *= math.prod(1 + each.backtest_return for each in bars)
     sleeve = Sleeve(
         version=version,
         weight=account.weight,
@@ -263,7 +295,7 @@ def _set_targets(accounts: list[Account], sleeves: list[Sleeve]) -> None:
         if not account.weight:
             continue
         sized = account.sized.values()
-        if account.last_bar in account.forward.decides:
+        if account.traded_bar in account.forward.decides:
             sleeve.targets = _released(account)
         elif sleeve.version_id in over_a_limit or any(s.weight != account.weight for s in sized):
             sleeve.targets_id = max((s.targets_id for s in sized if s.targets_id), default=None)

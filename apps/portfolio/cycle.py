@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
-from django.db.models import BooleanField, Func, Q, QuerySet, Sum
+from django.db.models import BooleanField, Func, QuerySet
 
 from apps.core.acting import acting_as
+from apps.core.models.fields import Units
 from apps.portfolio.limits import priced, standing_assessments, stopped_versions
 from apps.portfolio.models import (
     Halt,
@@ -50,21 +51,13 @@ def to_approve(day: TradingDay) -> list[RiskAssessment]:
     ]
 
 
-def _can_fill(approval: str) -> Func:
-    return Func(approval, "quantity", function="mc_can_fill", output_field=BooleanField())
-
-
 def to_order(day: TradingDay) -> list[tuple[TradeApproval, Decimal]]:
-    """With the quantity that each has left."""
-    placed = Sum("orders__quantity", filter=~Q(orders__status="CANCELLED"), default=0)
+    """With the signed quantity that each has left."""
     approvals = TradeApproval.objects.filter(
-        _can_fill("id"), assessment__in=standing_assessments(day).values()
-    )
-    left = (
-        (each, abs(each.quantity) - each.placed)
-        for each in approvals.annotate(placed=placed).order_by("id")
-    )
-    return [(approval, quantity) for approval, quantity in left if quantity > 0]
+        assessment__in=standing_assessments(day).values()
+    ).annotate(left=Func("id", function="mc_left", output_field=Units()))
+    can_fill = Func("id", "left", function="mc_can_fill", output_field=BooleanField())
+    return [(each, each.left) for each in approvals.filter(can_fill).order_by("id") if each.left]
 
 
 def open_orders(book: Portfolio) -> QuerySet[Order]:
@@ -72,14 +65,17 @@ def open_orders(book: Portfolio) -> QuerySet[Order]:
 
 
 def unfounded_orders(book: Portfolio) -> QuerySet[Order]:
-    """Open ones that a halt, a later assessment or the stopping of their version has overtaken."""
-    orders = open_orders(book)
-    return orders if open_halt(book) else orders.exclude(_can_fill("approval"))
+    """Open ones that a halt, a later assessment or the stopping of their version has overtaken,
+    and those that would miss their approved position without such an order."""
+    terms = ("id", "approval", "side", "quantity")
+    is_founded = Func(*terms, function="mc_is_founded", output_field=BooleanField())
+    return open_orders(book) if open_halt(book) else open_orders(book).exclude(is_founded)
 
 
 def cancel_unfounded_orders(book: Portfolio) -> None:
     with acting_as("runtime"):
-        unfounded_orders(book).update(status=Order.Status.CANCELLED)
+        while unfounded_orders(book).update(status=Order.Status.CANCELLED):
+            pass  # A later order may have counted on one of those.
 
 
 def open_halt(book: Portfolio) -> Halt | None:

@@ -81,10 +81,15 @@ CREATE OR REPLACE FUNCTION mc_quantity(book bigint, version bigint, wanted text)
         WHERE (portfolio_id, version_id, symbol) = (book, version, wanted)), 0)
 $$ LANGUAGE sql STABLE;
 
+-- Units are signed from here on: a sale is negative.
+CREATE OR REPLACE FUNCTION mc_units(side text, quantity numeric) RETURNS numeric AS $$
+    SELECT CASE side WHEN 'BUY' THEN quantity ELSE -quantity END
+$$ LANGUAGE sql IMMUTABLE;
+
 -- Whether trading so much under an approval would do more than reduce a stopped version's position.
 CREATE OR REPLACE FUNCTION mc_adds_to_stopped(approval bigint, units numeric) RETURNS boolean AS $$
-    SELECT mc_is_stopped(p.version_id) AND NOT mc_is_within(
-        -sign(a.quantity) * abs(units), mc_quantity(p.portfolio_id, p.version_id, p.symbol))
+    SELECT mc_is_stopped(p.version_id)
+        AND NOT mc_is_within(-units, mc_quantity(p.portfolio_id, p.version_id, p.symbol))
     FROM portfolio_tradeapproval a JOIN portfolio_tradeproposal p ON p.id = a.proposal_id
     WHERE a.id = approval
 $$ LANGUAGE sql STABLE;
@@ -93,11 +98,27 @@ CREATE OR REPLACE FUNCTION mc_can_fill(approval bigint, units numeric) RETURNS b
     SELECT NOT (mc_is_overtaken(approval) OR mc_adds_to_stopped(approval, units))
 $$ LANGUAGE sql STABLE;
 
--- What a book holds of a symbol for a version, once the orders that can still fill have.
-CREATE OR REPLACE FUNCTION mc_committed(book bigint, version bigint, wanted text) RETURNS numeric AS $$
-    SELECT mc_quantity(book, version, wanted)
-        + coalesce(sum(CASE o.side WHEN 'BUY' THEN o.quantity ELSE -o.quantity END)
-            FILTER (WHERE mc_can_fill(o.approval_id, o.quantity)), 0)
-    FROM portfolio_order o JOIN portfolio_tradeproposal p ON p.id = o.proposal_id
-    WHERE o.status = 'SUBMITTED' AND (o.portfolio_id, p.version_id, o.symbol) = (book, version, wanted)
+-- What a book holds of a proposal's position, once the orders that can still fill have: all of
+-- them, or those before a given one.
+CREATE OR REPLACE FUNCTION mc_committed(proposal bigint, before_order bigint) RETURNS numeric AS $$
+    SELECT mc_quantity(own.portfolio_id, own.version_id, own.symbol) + (
+        SELECT coalesce(sum(units) FILTER (WHERE mc_can_fill(o.approval_id, units)), 0)
+        FROM portfolio_order o JOIN portfolio_tradeproposal p ON p.id = o.proposal_id,
+            mc_units(o.side, o.quantity) units
+        WHERE o.status = 'SUBMITTED' AND (before_order IS NULL OR o.id < before_order)
+        AND (o.portfolio_id, o.symbol, p.version_id) = (own.portfolio_id, own.symbol, own.version_id))
+    FROM portfolio_tradeproposal own WHERE own.id = proposal
+$$ LANGUAGE sql STABLE;
+
+-- What it still takes to reach an approval's position. It changes when an order is cancelled.
+CREATE OR REPLACE FUNCTION mc_left(approval bigint, before_order bigint DEFAULT NULL)
+RETURNS numeric AS $$
+    SELECT final_quantity - mc_committed(proposal_id, before_order)
+    FROM portfolio_tradeapproval WHERE id = approval
+$$ LANGUAGE sql STABLE;
+
+CREATE OR REPLACE FUNCTION mc_is_founded(id bigint, approval bigint, side text, quantity numeric)
+RETURNS boolean AS $$
+    SELECT mc_can_fill(approval, units) AND mc_is_within(units, mc_left(approval, id))
+    FROM mc_units(side, quantity) units
 $$ LANGUAGE sql STABLE;

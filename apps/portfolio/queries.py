@@ -3,12 +3,14 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from apps.core.acting import software
 from apps.core.models import Principal
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.portfolio.actions import risk, trading
 from apps.portfolio.models import (
     Halt,
+    Order,
     Portfolio,
     Position,
     PostTradeReport,
@@ -82,6 +84,12 @@ def sizes(proposal: TradeProposal) -> dict[str, Any]:
 @derived(Portfolio, shown=False)
 def latest_day(book: Portfolio) -> TradingDay | None:
     return book.today
+
+
+@derived(Order)
+def broker(_: Order) -> Principal:
+    """Every order goes to the one principal that may write a fill."""
+    return software("broker")
 
 
 derived(Position)(Position.average_price)

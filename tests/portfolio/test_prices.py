@@ -100,6 +100,45 @@ def test_datasets_that_close_at_different_hours_both_trade(db):
     assert portfolio.waits_for() == "newer prices, imported under “evenings”"
 
 
+def with_one_stalled():
+    """Both versions hold positions when the second dataset stops."""
+    portfolio, other = with_a_second_dataset(closes(2))
+    for bar in range(BARS, BARS + 3):
+        store(closes(2)[bar : bar + 1], "evenings")
+        worked(next_day(portfolio))
+    return portfolio, other
+
+
+def test_a_late_dataset_does_not_hold_up_the_drawdown_check(db):
+    portfolio, _ = with_one_stalled()
+    held, table = portfolio.today, closes().copy()
+    assert next_day(portfolio) == held and not portfolio.halts.exists()
+    for each in portfolio.positions.filter(version=momentum()):
+        table.loc[table.index[BARS + 4] :, each.symbol] *= 0.4 if each.quantity > 0 else 1.6
+    day = next_day(portfolio, table=table)
+    assert day.status == "HALTED" and day.drawdown > 0.2
+    assert "desk's limit of 20.0%" in portfolio.halts.get().reason
+
+
+def test_a_book_goes_on_without_a_stalled_dataset_until_it_is_back(browse):
+    portfolio, other = with_one_stalled()
+    before = portfolio.today.sleeves.get(version=other)
+    day = worked(next_day(portfolio, bars=8))
+    stalled = day.sleeves.get(version=other)
+    assert day.bar.date() == closes().index[BARS + 10].date()
+    assert (stalled.prices, stalled.profit, stalled.targets) == (before.prices, before.profit, None)
+    assert {each.version for each in day.proposals.all()} == {momentum()}
+    assert "gone on without" in browse("viewer").get(portfolio.get_absolute_url()).text
+
+    store(closes(2)[BARS + 3 : BARS + 4], "evenings")
+    late = next_day(portfolio).sleeves.get(version=other)
+    assert float(late.price("S0")) == pytest.approx(closes(2)["S0"].iloc[BARS + 3])
+    assert late.targets is None
+    store(closes(2)[BARS + 4 : BARS + 13], "evenings")
+    back = next_day(portfolio).sleeves.get(version=other)
+    assert back.targets and abs(back.gap) < 0.002 < abs(back.growth - before.growth)
+
+
 def test_a_dataset_with_no_forward_bars_holds_nothing_up(db):
     portfolio, _ = with_a_second_dataset(closes(2))
     assert run(portfolio, 2).sleeves.count() == 1 and "“evenings”" in portfolio.waits_for()

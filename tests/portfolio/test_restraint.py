@@ -108,6 +108,38 @@ def test_a_later_days_assessment_stops_an_order_that_still_waits(db, sql, decisi
     assert fresh(waiting).status == "CANCELLED" and not portfolio.positions.filter(symbol="S0")
 
 
+def counting_on_a_waiting_order(steps, weight):
+    """A purchase of S0 still waits when the next day's trade of it is approved."""
+    (portfolio, version), table = holding_all(), closes().copy()
+    table.iloc[BARS + 1, 0] = None
+    first = worked(next_day(allocated(portfolio, version, "0.8"))).proposals.get(symbol="S0")
+    day = worked(next_day(allocated(portfolio, version, weight), table=table), steps)
+    return first, day, table
+
+
+def test_an_order_that_counted_on_a_vetoed_one_is_neither_filled_nor_placed_again(sql):
+    first, day, _ = counting_on_a_waiting_order(4, "0.5")
+    sale = day.proposals.get(symbol="S0").orders.get()
+    with sql.as_("risk"):
+        assess(sql, first, "VETO")
+    with sql.refused("broker", "fill_stays_within_its_approval"):
+        fill_for_nothing(sql, sale)
+    with sql.refused("trade", "orders_stay_within_their_approval"):
+        sql.copy(sale)
+
+
+@pytest.mark.parametrize(("steps", "weight"), [(3, "0.5"), (4, "0.5"), (4, "1")])
+def test_an_approval_reaches_its_target_though_an_earlier_order_is_cancelled(db, steps, weight):
+    first, day, table = counting_on_a_waiting_order(steps, weight)
+    portfolio = day.portfolio
+    assess_trade(who("risk"), proposal=first, decision="VETO", reason="No")
+    worked(day)
+    target = day.proposals.get(symbol="S0").approvals.get().final_target
+    next_day(portfolio, table=table)
+    held = portfolio.positions.get(symbol="S0").quantity * day.sleeves.get().price("S0")
+    assert float(held / day.equity) == pytest.approx(float(target)) and target > 0
+
+
 def test_a_lower_allocation_or_limit_does_not_wait_for_the_rebalance(db):
     portfolio, version = holding_all(rebalance_every=20)
     assert not run(portfolio, 3).proposals.exists()
@@ -116,6 +148,22 @@ def test_a_lower_allocation_or_limit_does_not_wait_for_the_rebalance(db):
     set_limits(who("risk"), subject=version.strategy, max_gross="0.1", reason="So")
     last = run(portfolio, 2)
     assert gross(last) == pytest.approx(0.1, abs=0.01) and not last.proposals.exists()
+
+
+def test_a_proposal_names_what_asked_for_it_and_an_order_its_broker(sql, api):
+    portfolio = Portfolio.objects.get()
+    day = next_day(portfolio)
+    with sql.as_("trade"):
+        terms = {"day_id": day, "version_id": momentum(), "symbol": "S0"}
+        sql.insert("portfolio_tradeproposal", **terms, rationale_id=portfolio)
+    assert {each.rationale_id for each in worked(day).proposals.all()} == {
+        day.sleeves.get().targets_id
+    }
+    assert api("trade").record(Order.objects.first().ref)["broker"] == who("broker").ref
+    day = worked(next_day(allocated(portfolio, momentum(), "0")), 1)
+    assert day.proposals.first().rationale_id == portfolio.allocations.latest("id").pk
+    retire()
+    assert worked(next_day(portfolio), 1).proposals.first().rationale_id == momentum().pk
 
 
 def test_a_new_allocation_invents_no_drawdown(db):

@@ -87,8 +87,8 @@ def approve_trades(actor: Principal, data: ApproveTrades) -> TradingDay:
 def place_orders(actor: Principal, data: OfDay) -> TradingDay:
     """Send each approved trade to the paper broker, which fills it at the next bar's close."""
     Order.objects.bulk_create(
-        Order(approval=approval, side="BUY" if approval.quantity > 0 else "SELL", quantity=quantity)
-        for approval, quantity in at_step(data.day, cycle.to_order, "order")
+        Order(approval=approval, side="BUY" if units > 0 else "SELL", quantity=abs(units))
+        for approval, units in at_step(data.day, cycle.to_order, "order")
     )
     cycle.move_on(data.day.portfolio)
     return data.day

@@ -739,6 +739,16 @@ class Migration(migrations.Migration):
                                 db_default=0, decimal_places=8, max_digits=20
                             ),
                         ),
+                        (
+                            "rationale",
+                            models.ForeignKey(
+                                db_default=0,
+                                db_index=False,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="+",
+                                to="core.record",
+                            ),
+                        ),
                     ],
                     options={
                         "verbose_name": "trade proposal",
@@ -982,7 +992,16 @@ class Migration(migrations.Migration):
                                 db_default=0,
                                 decimal_places=8,
                                 max_digits=28,
-                                verbose_name="quantity to trade",
+                                verbose_name="quantity to trade, when approved",
+                            ),
+                        ),
+                        (
+                            "final_quantity",
+                            apps.core.models.fields.Units(
+                                db_default=0,
+                                decimal_places=8,
+                                max_digits=28,
+                                verbose_name="position to reach",
                             ),
                         ),
                     ],
@@ -999,7 +1018,13 @@ class Migration(migrations.Migration):
                                 condition=models.Q(("quantity__lt", 99999999999999999999)),
                                 name="portfolio_tradeapproval_quantity_finite",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="The quantity to trade must be a finite number.",
+                                violation_error_message="The quantity to trade, when approved must be a finite number.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(("final_quantity__lt", 99999999999999999999)),
+                                name="portfolio_tradeapproval_final_quantity_finite",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="The position to reach must be a finite number.",
                             ),
                         ],
                     },
@@ -1114,6 +1139,7 @@ class Migration(migrations.Migration):
                         "indexes": [
                             models.Index(
                                 models.F("portfolio"),
+                                models.F("symbol"),
                                 condition=models.Q(("status", "SUBMITTED")),
                                 name="open_orders",
                             )

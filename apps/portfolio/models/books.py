@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ STEPS = {
 }
 # With fewer bars a year than this, a dataset has at most one on any date.
 DAILY_AT_MOST = 400
+# A book waits for a dataset that is behind by no more than the longer of these.
+DAYS_AWAITED, BARS_AWAITED = 7, 3
 
 
 class Feed(NamedTuple):
@@ -34,11 +36,25 @@ class Feed(NamedTuple):
     dataset: Dataset
 
     @property
+    def bars_a_year(self) -> float:
+        return self.allocation.version.design.spec["periods_per_year"]
+
+    @property
     def reach(self) -> datetime:
         """No more bars are to come up to this time. A daily bar covers its date, at whatever hour."""
-        is_daily = self.allocation.version.design.spec["periods_per_year"] < DAILY_AT_MOST
+        is_daily = self.bars_a_year < DAILY_AT_MOST
         last = self.dataset.last
         return datetime.combine(last, datetime.max.time(), last.tzinfo) if is_daily else last
+
+    def has_stalled_by(self, time: datetime) -> bool:
+        days = max(DAYS_AWAITED, BARS_AWAITED * 365 / self.bars_a_year)
+        return time - self.reach > timedelta(days=days)
+
+
+def horizon_of(feeds: list[Feed]) -> datetime:
+    """As far as all of them go, but for those that have stalled."""
+    latest = max(each.dataset.last for each in feeds)
+    return min(latest, *(each.reach for each in feeds if not each.has_stalled_by(latest)))
 
 
 class Portfolio(Entity):
@@ -86,12 +102,15 @@ class Portfolio(Entity):
         ]
 
     def running(self, feeds: list[Feed]) -> list[Feed]:
-        """A version joins once its FORWARD bars reach the book, and holds nothing up before that."""
+        """A version joins once its FORWARD bars reach the book, and holds nothing up before that.
+        It then stays, however far behind they fall."""
         today = self.today
+        joined = set(today.sleeves.values_list("version", flat=True)) if today else set()
         return [
             each
             for each in feeds
-            if each.dataset.calendar["FORWARD"] and (today is None or each.reach >= today.bar)
+            if each.allocation.version_id in joined
+            or (each.dataset.calendar["FORWARD"] and (today is None or each.reach >= today.bar))
         ]
 
     @property
@@ -114,8 +133,10 @@ class Portfolio(Entity):
         if not feeds:
             return "a meeting to allocate it"
         running = self.running(feeds)
-        horizon = min((each.reach for each in running), default=None)
-        behind = {f.dataset.name for f in feeds if f not in running or f.reach == horizon}
+        latest = max((each.dataset.last for each in running), default=None)
+        awaited = [each for each in running if latest and not each.has_stalled_by(latest)]
+        least = min((each.reach for each in awaited), default=None)
+        behind = {f.dataset.name for f in feeds if f not in awaited or f.reach == least}
         return f"newer prices, imported under {' and '.join(f'“{n}”' for n in sorted(behind))}"
 
     def progress_mark(self) -> str:

@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 
 from apps.core.database.rules import Derive, Lifecycle, Rule, check, unique
-from apps.core.models import Entity
+from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown, Share, Units, choices
 from apps.portfolio.models.books import LOCK_BOOK, Portfolio, TradingDay
 from apps.strategy.models import StrategyVersion
@@ -12,6 +12,7 @@ from apps.strategy.models import StrategyVersion
 PERMITTING = ("ALLOW", "SHRINK")
 PROPOSED = "(SELECT {} FROM portfolio_tradeproposal p WHERE p.id = {})"
 SYMBOL = PROPOSED.format("symbol", "proposal_id")
+ORDERED = "mc_units(NEW.side, NEW.quantity)"
 IS_STOPPED = PROPOSED.format("mc_is_stopped(version_id)", "NEW.proposal_id")
 
 
@@ -70,6 +71,9 @@ class TradeProposal(Entity):
     version = models.ForeignKey(StrategyVersion, models.PROTECT, related_name="+")
     symbol = models.TextField()
     desired_exposure = Share(db_default=0)
+    rationale = models.ForeignKey(
+        Record, models.PROTECT, db_default=0, related_name="+", db_index=False
+    )
 
     found_sql = "false"
     prefix, title_sql = (
@@ -93,6 +97,13 @@ class TradeProposal(Entity):
                     FROM portfolio_sleeve s LEFT JOIN research_targets t ON t.id = s.targets_id
                     WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id)
                     AND (NEW.version_id, NEW.symbol) IN (SELECT * FROM mc_priced(NEW.day_id)))""",
+                # What asks for the trade: the version's stopping, its targets, or an allocation of nothing.
+                rationale_id="""(SELECT CASE WHEN mc_is_stopped(s.version_id) THEN s.version_id
+                        ELSE coalesce(s.targets_id, (SELECT max(id) FROM portfolio_allocation
+                            WHERE (portfolio_id, version_id, weight) = (NEW.portfolio_id, s.version_id, 0)))
+                        END
+                    FROM portfolio_sleeve s
+                    WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id))""",
             ),
             Rule(
                 "proposal_follows_the_targets",
@@ -176,7 +187,8 @@ class TradeApproval(Entity):
     proposal = models.ForeignKey(TradeProposal, models.PROTECT, related_name="approvals")
     assessment = models.OneToOneField(RiskAssessment, models.PROTECT, related_name="approval")
     final_target = Share()
-    quantity = Units("quantity to trade", db_default=0)
+    final_quantity = Units("position to reach", db_default=0)
+    quantity = Units("quantity to trade, when approved", db_default=0)
 
     found_sql = "false"
     prefix, title_sql = "APR", f"'Approval for ' || {SYMBOL}"
@@ -187,12 +199,12 @@ class TradeApproval(Entity):
             Derive(
                 "quantity",
                 first=_book_of("NEW.proposal_id"),
-                quantity="""(SELECT trunc(NEW.final_target * greatest(d.equity, 0) /
+                final_quantity="""(SELECT trunc(NEW.final_target * greatest(d.equity, 0) /
                     (s.prices->>p.symbol)::numeric, 8)
-                        - mc_committed(p.portfolio_id, p.version_id, p.symbol)
                     FROM portfolio_tradeproposal p JOIN portfolio_tradingday d ON d.id = p.day_id
                     JOIN portfolio_sleeve s ON (s.day_id, s.version_id) = (d.id, p.version_id)
                     WHERE p.id = NEW.proposal_id)""",
+                quantity="NEW.final_quantity - mc_committed(NEW.proposal_id, NULL)",
             ),
             assessment_stands("approval", "NEW.assessment_id"),
             Rule(
@@ -228,7 +240,9 @@ class Order(Entity):
     )
 
     class Meta:
-        indexes = [models.Index("portfolio", condition=Q(status="SUBMITTED"), name="open_orders")]
+        indexes = [
+            models.Index("portfolio", "symbol", condition=Q(status="SUBMITTED"), name="open_orders")
+        ]
         constraints = [check("order_has_a_size", Q(quantity__gt=0), "A quantity is above zero.")]
         triggers = [
             Derive(
@@ -245,7 +259,7 @@ class Order(Entity):
             ),
             Lifecycle("status", "SUBMITTED", {"SUBMITTED": "FILLED CANCELLED"}),
             book_is_not_halted("order"),
-            stopped_only_closes("order", "NOT mc_adds_to_stopped(NEW.approval_id, NEW.quantity)"),
+            stopped_only_closes("order", f"NOT mc_adds_to_stopped(NEW.approval_id, {ORDERED})"),
             assessment_stands(
                 "order",
                 "(SELECT assessment_id FROM portfolio_tradeapproval WHERE id = NEW.approval_id)",
@@ -253,12 +267,9 @@ class Order(Entity):
             _on_the_latest_day("order", PROPOSED.format("day_id", "NEW.proposal_id")),
             Rule(
                 "orders_stay_within_their_approval",
-                require="""SELECT (NEW.side = 'BUY') = (a.quantity > 0)
-                        AND NEW.quantity + (SELECT coalesce(sum(quantity), 0) FROM portfolio_order
-                            WHERE approval_id = a.id AND status <> 'CANCELLED') <= abs(a.quantity)
-                    FROM portfolio_tradeapproval a WHERE a.id = NEW.approval_id""",
+                require=f"mc_is_within({ORDERED}, mc_left(NEW.approval_id))",
                 code="OVER_LIMIT",
-                message="An approval's orders are on its side, and together no larger than its quantity.",
+                message="An approval's orders go toward its position, and together no further.",
             ),
         ]
 

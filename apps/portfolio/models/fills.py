@@ -45,8 +45,7 @@ class Fill(Entity):
         triggers = [
             Derive(
                 "terms",
-                first="""SELECT portfolio_id, proposal_id, CASE side WHEN 'BUY' THEN quantity
-                    ELSE -quantity END,
+                first="""SELECT portfolio_id, proposal_id, mc_units(side, quantity),
                         NEW.bar + interval '1 day' < created_at
                     INTO NEW.portfolio_id, NEW.proposal_id, NEW.quantity, NEW.replayed
                     FROM portfolio_order WHERE id = NEW.order_id;"""
@@ -59,6 +58,13 @@ class Fill(Entity):
                 require=f"NOT mc_is_overtaken({APPROVAL})",
                 code="NOT_ALLOWED",
                 message="Risk has since assessed this trade again, or vetoed or shrunk its position.",
+            ),
+            Rule(
+                "fill_stays_within_its_approval",
+                require=f"mc_is_within(NEW.quantity, mc_left({APPROVAL}, NEW.order_id))",
+                code="OVER_LIMIT",
+                message="This order counted on an earlier one that will not fill, "
+                "so it no longer leads to the approved position.",
             ),
             Rule(
                 "fill_is_on_a_later_bar",

@@ -47,6 +47,7 @@ listing(
     "symbol desired_exposure version day",
     "What the targets ask for.",
     absorbs=CHAIN,
+    one_way="rationale",
 )
 listing(
     models.RiskAssessment,

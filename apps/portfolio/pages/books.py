@@ -84,6 +84,9 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
     return {
         **context,
         "gain": float(today.equity / book.initial_equity - 1),
+        "left_behind": sorted(
+            {f.dataset.name for f in book.running(book.feeds()) if f.reach < today.bar}
+        ),
         "missed": book.days.filter(status="MISSED").count(),
         "replayed": book.fills.filter(replayed=True).count(),
         "paid": reports.aggregate(
