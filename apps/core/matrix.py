@@ -162,11 +162,19 @@ MATRIX: dict[str, list[Right]] = {
     "org.Competence": [create(RUNTIME)],
     "org.Playbook": [create(RUNTIME)],
     "org.Team": [create(RUNTIME), change("advance", "status lead", RUNTIME)],
-    "org.TeamMember": [create(RUNTIME)],
+    "org.TeamMember": [
+        create(RUNTIME),
+        change("end", "left_at", RUNTIME, during={"left_at": (None,)}),
+    ],
     "org.Desk": [create(RUNTIME), change("advance", "status plan closure_reason", RUNTIME)],
     "org.OrgChange": [
         create(ORG_LEAD | BOARD),
-        Right("sponsor", MANAGERS, "INSERT", during={"kind": ("FORM_TEAM", "DISSOLVE_TEAM")}),
+        Right(
+            "sponsor",
+            MANAGERS,
+            "INSERT",
+            during={"kind": ("FORM_TEAM", "CHANGE_TEAM", "DISSOLVE_TEAM")},
+        ),
         change("advance", "status meeting decision failure before after", RUNTIME),
     ],
     "org.DeskPlan": [create(ORG_LEAD | BOARD)],

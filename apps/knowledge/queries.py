@@ -35,7 +35,7 @@ def standing_rules_for(principal: Principal) -> QuerySet[Lesson]:
     mine = scopes.filter(
         Q(cited__in=roles.values("pk"))
         | Q(cited__in=roles.values("department"))
-        | Q(cited__in=Team.objects.filter(members__member=principal, status="ACTIVE").values("pk"))
+        | Q(cited__in=Team.of(principal).values("pk"))
         | Q(cited__in=Desk.objects.filter(plan__staff__member=principal).values("pk"))
     )
     in_force = Lesson.objects.filter(standing_rule=True, retired_at=None)

@@ -96,3 +96,11 @@ CREATE OR REPLACE FUNCTION mc_policies(principal bigint) RETURNS SETOF org_agent
     AND NOT EXISTS (SELECT FROM org_policyoverride
         WHERE policy_id = p.id AND agent_id = principal AND until > statement_timestamp())
 $$ LANGUAGE sql STABLE;
+
+-- Whether the change being applied to a team names this principal in this role.
+CREATE OR REPLACE FUNCTION mc_changing_team(team bigint, named_as text, principal bigint)
+RETURNS boolean AS $$
+    SELECT EXISTS (SELECT FROM org_orgchange c JOIN core_citation named ON named.source_id = c.id
+        WHERE (c.status, c.kind, c.team_id) = ('APPROVED', 'CHANGE_TEAM', team)
+        AND (named.role, named.cited_id) = (named_as, principal))
+$$ LANGUAGE sql STABLE;

@@ -6,10 +6,12 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import Q
+from django.utils import timezone
 
 from apps.core.actions.notices import notify
 from apps.core.models import Citation, Grant, Membership, Principal
 from apps.core.refusals import from_database
+from apps.core.writes.grants import revoke
 from apps.org import channels
 from apps.org.models import (
     Agent,
@@ -48,8 +50,8 @@ def on_handover(function: Callable[[Handover], None]) -> Callable[[Handover], No
 
 def apply(change: OrgChange) -> None:
     """The company may have moved on since the proposal. Then the change fails, and says why."""
-    for agent in filter(None, (change.agent, change.successor)):
-        agent.lock()
+    for subject in filter(None, (change.agent, change.successor, change.team)):
+        subject.lock()
     if not (failure := obstacle(change)):
         try:
             with transaction.atomic():
@@ -92,6 +94,27 @@ def obstacle(change: OrgChange) -> str:
         return "This desk is not open."
     if change.team and change.team.status != Team.Status.ACTIVE:
         return "This team has been dissolved."
+    return _team_obstacle(change) if change.kind == "CHANGE_TEAM" else ""
+
+
+def _named(change: OrgChange, role: str) -> list[Principal]:
+    return list(Citation.of(change, role, Principal))
+
+
+def _team_obstacle(change: Any) -> str:
+    present = {place.member for place in change.team.places}
+    leads, joining, leaving = (_named(change, role) for role in ("lead", "member", "leaver"))
+    lead = leads[0] if leads else change.team.lead
+    if strangers := [each for each in leaving if each not in present]:
+        return f"{strangers[0]} is not in this team."
+    if already := [each for each in joining if each in present]:
+        return f"{already[0]} is in this team already."
+    if any(each.kind == "SOFTWARE" or not each.is_active for each in (*leads, *joining)):
+        return "Those who join or lead a team are active agents and people."
+    if lead in leaving or lead not in {*present, *joining}:
+        return "The lead must be in the team afterwards."
+    if lead == change.team.lead and not (joining or leaving):
+        return "This would change nothing. Name a new lead, or someone to join or leave."
     return ""
 
 
@@ -147,8 +170,8 @@ def _retire(change: OrgChange) -> None:
     else:
         _hand_over_elsewhere(Handover(agent.principal, None, None))
         for team in Team.objects.filter(lead=agent.principal, status=Team.Status.ACTIVE):
-            others = TeamMember.objects.filter(team=team, member__is_active=True)
-            if next_in_line := others.exclude(member=agent.principal).order_by("id").first():
+            others = team.places.filter(member__is_active=True)
+            if next_in_line := others.exclude(member=agent.principal).first():
                 team.update(lead=next_in_line.member)
     Grant.objects.filter(user=agent.principal).delete()
     set_career(agent, "SUSPENDED", "RETIRED", reason=change.ref)
@@ -178,10 +201,10 @@ def _hand_over(old_agent: Agent, new_agent: Agent, roles: list[Role] | None) -> 
         for message in asked.order_by("id"):
             if old in message.unanswered_by():
                 notify(new.pk, message, f"{old} left {message.ref} unanswered")
-    for place in old.team_places.filter(team__status=Team.Status.ACTIVE):
-        TeamMember.objects.get_or_create(team=place.team, member=new)
-        if roles is None and place.team.lead == old:
-            place.team.update(lead=new)
+    for team in Team.of(old):
+        TeamMember.objects.get_or_create(team=team, member=new, left_at=None)
+        if roles is None and team.lead == old:
+            team.update(lead=new)
     for seat in DeskStaff.objects.filter(member=old, plan__in=Desk.objects.values("plan")):
         DeskStaff.objects.get_or_create(plan=seat.plan, member=new)
     for each in (old, new):
@@ -230,9 +253,22 @@ def _form_team(change: Any) -> None:
         charter=change.text,
         formed_by=change,
     )
-    members = list(dict.fromkeys([lead, *Citation.of(change, "member", Principal)]))
+    _join(team, list(dict.fromkeys([lead, *_named(change, "member")])))
+
+
+def _join(team: Team, members: list[Principal]) -> None:
     TeamMember.objects.bulk_create(TeamMember(team=team, member=member) for member in members)
     channels.open_for(team, "TEAM", team.name, members)
+
+
+def _change_team(change: Any) -> None:
+    team = change.team
+    _join(team, _named(change, "member"))
+    for lead in _named(change, "lead"):
+        team.update(lead=lead)
+    for leaver in _named(change, "leaver"):
+        team.places.filter(member=leaver).update(left_at=timezone.now())
+        revoke("reader", leaver, Channel.objects.get(about=team.pk))
 
 
 def _dissolve_team(change: OrgChange) -> None:
@@ -258,6 +294,7 @@ _APPLY: dict[str, Callable[[OrgChange], object]] = {
     "OPEN_DESK": _open_desk,
     "CLOSE_DESK": _close_desk,
     "FORM_TEAM": _form_team,
+    "CHANGE_TEAM": _change_team,
     "DISSOLVE_TEAM": _dissolve_team,
     "GRANT_COMPETENCE": _grant_competence,
     "REVISE_PLAYBOOK": _revise_playbook,

@@ -44,6 +44,15 @@ def reshape() -> None:
         predicted_effect="The two agents together finish more tasks than QUANT did alone.",
     )
     approve(fission, "Agreed, as long as the measurement is reported either way.")
+    newcomer = changes.propose_team_change(
+        who("lead-r"),
+        team="Simple rules",
+        joining=["valid"],
+        leaving=["strat"],
+        justification="The rules are tested, and what is left is to replicate them.",
+        predicted_effect="The team finishes its tasks sooner.",
+    )
+    approve(newcomer, "STRAT is needed in the laboratory.")
     promotion = changes.propose_promotion(
         who("cio"),
         agent="CRITIC",

@@ -179,6 +179,49 @@ def test_a_head_proposes_teams_and_nothing_else(sql):
         send_message(who("quant"), channel="Trend", subject="s", body="b")
 
 
+def a_team():
+    terms = {"department": RESEARCH, "name": "Trend", "charter": "Trends", "members": ["quant"]}
+    carried(changes.propose_team, lead="lead-r", **terms)
+    return Team.objects.get()
+
+
+def test_a_teams_members_lead_and_channel_change_by_decision(db):
+    team = a_team()
+    for wrong, saying in [
+        ({}, "change nothing"),
+        ({"leaving": ["lead-r"]}, "lead must be in"),
+        ({"lead": "risk"}, "lead must be in"),
+        ({"leaving": ["risk"]}, "not in this team"),
+        ({"joining": ["quant"]}, "already"),
+        ({"joining": ["broker"]}, "active agents and people"),
+    ]:
+        with refused("CANNOT_APPLY", saying):
+            carried(changes.propose_team_change, team=team, **wrong)
+    terms = {"joining": ["valid"], "leaving": ["lead-r"], "lead": "valid"}
+    carried(changes.propose_team_change, by="lead-r", team=team, **terms)
+    assert [each.member.name for each in team.places] == ["QUANT", "VALID"]
+    assert fresh(team).lead == who("valid") and not Team.of(who("lead-r"))
+    for name, reads in (("valid", True), ("lead-r", False)):
+        assert channels_of(who(name)).filter(name="Trend").exists() == reads
+    carried(changes.propose_team_change, team=team, joining=["lead-r"])
+    assert (team.places.count(), team.members.count()) == (3, 4)
+
+
+def test_only_those_whom_the_change_names_join_leave_or_lead(sql):
+    team = a_team()
+    why = {"justification": "Why", "predicted_effect": "What"}
+    change = changes.propose_team_change(who("cio"), team=team, joining=["valid"], **why)
+    for rule, write in {
+        "joining": lambda: sql.insert("org_teammember", team_id=team, member_id=who("valid")),
+        "leaving": lambda: sql.update(team.places.last(), left_at="2020-01-01"),
+        "new_lead": lambda: sql.update(team, lead_id=who("quant")),
+    }.items():
+        with sql.refused("runtime", f"{rule}_takes_an_org_change"):
+            write()
+    with sql.refused("cio", "written_with_its_source"):
+        sql.insert("core_citation", source_id=change, role="leaver", cited_id=who("quant"))
+
+
 def test_competences_and_playbooks_reach_the_agent(api):
     carried(changes.propose_competence, agent="QUANT", competence="Bootstraps")
     for text in ("First", "Second"):

@@ -236,11 +236,35 @@ class AboutTeam(Input):
     team: Team
 
 
+class Restaffing(AboutTeam):
+    joining: Colleagues = []
+    leaving: Annotated[list[Principal], Field(max_length=100)] = []
+    lead: Annotated[Colleague | None, Field(title="New lead")] = None
+    """A member, or someone who is joining."""
+
+
+class ProposeTeamChange(Proposal, Restaffing):
+    @classmethod
+    def menus(cls, team: Team) -> dict[str, Menu]:
+        return {"leaving": Menu(pk__in=team.places.values("member"))}
+
+
+def _is_active(_: Principal, team: Team) -> bool:
+    return team.status == Team.Status.ACTIVE
+
+
+@action("Propose a change of members", needs=SPONSOR, on="team", offered=_is_active)
+def propose_team_change(actor: Principal, data: ProposeTeamChange) -> OrgChange:
+    """Ask the board to change who is in a team, or who leads it. Its channel follows."""
+    people = {"lead": filter(None, [data.lead]), "member": data.joining, "leaver": data.leaving}
+    return propose("CHANGE_TEAM", f"Change the team {data.team}", data, people, team=data.team)
+
+
 class ProposeDissolution(Proposal, AboutTeam):
     pass
 
 
-@action("Propose dissolving", needs=SPONSOR, on="team", offered=lambda _, t: t.status == "ACTIVE")
+@action("Propose dissolving", needs=SPONSOR, on="team", offered=_is_active)
 def propose_dissolution(actor: Principal, data: ProposeDissolution) -> OrgChange:
     """Ask the board to dissolve a team. Its channel stays readable."""
     return propose("DISSOLVE_TEAM", f"Dissolve the team {data.team}", data, team=data.team)

@@ -466,11 +466,13 @@ class Migration(migrations.Migration):
                                 to=settings.AUTH_USER_MODEL,
                             ),
                         ),
+                        ("left_at", models.DateTimeField(null=True, verbose_name="left")),
                     ],
                     options={
                         "verbose_name": "member",
                         "constraints": [
                             models.UniqueConstraint(
+                                condition=models.Q(("left_at", None)),
                                 fields=("team", "member"),
                                 name="in_team_once",
                                 violation_error_code="ALREADY_EXISTS",
@@ -2029,6 +2031,7 @@ class Migration(migrations.Migration):
                                     ("OPEN_DESK", "Open desk"),
                                     ("CLOSE_DESK", "Close desk"),
                                     ("FORM_TEAM", "Form team"),
+                                    ("CHANGE_TEAM", "Change team"),
                                     ("DISSOLVE_TEAM", "Dissolve team"),
                                     ("GRANT_COMPETENCE", "Grant competence"),
                                     ("REVISE_PLAYBOOK", "Revise playbook"),
@@ -2215,6 +2218,10 @@ class Migration(migrations.Migration):
                                     ),
                                     models.Q(
                                         models.Q(("team", None), _negated=True),
+                                        ("kind", "CHANGE_TEAM"),
+                                    ),
+                                    models.Q(
+                                        models.Q(("team", None), _negated=True),
                                         ("kind", "DISSOLVE_TEAM"),
                                     ),
                                     models.Q(
@@ -2267,6 +2274,7 @@ class Migration(migrations.Migration):
                                             "OPEN_DESK",
                                             "CLOSE_DESK",
                                             "FORM_TEAM",
+                                            "CHANGE_TEAM",
                                             "DISSOLVE_TEAM",
                                             "GRANT_COMPETENCE",
                                             "REVISE_PLAYBOOK",
@@ -2275,7 +2283,7 @@ class Migration(migrations.Migration):
                                 ),
                                 name="org_orgchange_kind_choice",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="The kind must be one of HIRE, FISSION, FUSION, PROMOTE, SUSPEND, RETIRE, OPEN_DESK, CLOSE_DESK, FORM_TEAM, DISSOLVE_TEAM, GRANT_COMPETENCE, REVISE_PLAYBOOK.",
+                                violation_error_message="The kind must be one of HIRE, FISSION, FUSION, PROMOTE, SUSPEND, RETIRE, OPEN_DESK, CLOSE_DESK, FORM_TEAM, CHANGE_TEAM, DISSOLVE_TEAM, GRANT_COMPETENCE, REVISE_PLAYBOOK.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(("title", ""), _negated=True),

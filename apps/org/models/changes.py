@@ -30,6 +30,7 @@ KINDS = {
     "OPEN_DESK": "desk",
     "CLOSE_DESK": "desk",
     "FORM_TEAM": "name department text",
+    "CHANGE_TEAM": "team",
     "DISSOLVE_TEAM": "team",
     "GRANT_COMPETENCE": "agent name",
     "REVISE_PLAYBOOK": "role text",

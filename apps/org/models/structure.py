@@ -1,7 +1,8 @@
 from django.contrib.auth.models import Group
 from django.db import models
+from django.db.models import Q, QuerySet
 
-from apps.core.database.rules import UPDATE, Derive, Lifecycle, unique
+from apps.core.database.rules import INSERT, UPDATE, Derive, Lifecycle, unique
 from apps.core.models import Entity, Part, Principal
 from apps.core.models.fields import Markdown, choices
 from apps.org.models.shared import as_approved, by_org_change
@@ -95,25 +96,59 @@ class Team(Entity):
                 UPDATE,
                 "NEW.status <> OLD.status",
             ),
+            by_org_change(
+                "new_lead",
+                "mc_changing_team(NEW.id, 'lead', NEW.lead_id) OR mc_restructuring(OLD.lead_id)",
+                UPDATE,
+                "NEW.lead_id <> OLD.lead_id",
+            ),
         ]
 
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def of(cls, member: Principal) -> QuerySet["Team"]:
+        places = member.team_places.filter(left_at=None)
+        return cls.objects.filter(pk__in=places.values("team"), status=cls.Status.ACTIVE)
+
+    @property
+    def places(self) -> QuerySet["TeamMember"]:
+        """Those of its present members."""
+        return self.members.filter(left_at=None).order_by("id")
+
 
 class TeamMember(Part):
     team = models.ForeignKey(Team, models.PROTECT, related_name="members")
     member = models.ForeignKey(Principal, models.PROTECT, related_name="team_places")
+    left_at = models.DateTimeField("left", null=True)
 
     part_of = "team"
+    when_empty = {"left_at": "still in it"}
 
     class Meta:
         verbose_name = "member"
-        constraints = [unique("in_team_once", "team member", "They are in this team already.")]
+        constraints = [
+            unique(
+                "in_team_once",
+                "team member",
+                "They are in this team already.",
+                condition=Q(left_at=None),
+            )
+        ]
         triggers = [
+            Derive(
+                "leaving",
+                on=INSERT | UPDATE,
+                left_at="CASE WHEN TG_OP = 'UPDATE' AND NEW.left_at IS NOT NULL THEN NEW.updated_at END",
+            ),
             by_org_change(
                 "joining",
                 """mc_restructuring(NEW.member_id) OR mc_applying('FORM_TEAM',
-                    (SELECT formed_by_id FROM org_team WHERE id = NEW.team_id))""",
-            )
+                    (SELECT formed_by_id FROM org_team WHERE id = NEW.team_id))
+                    OR mc_changing_team(NEW.team_id, 'member', NEW.member_id)""",
+            ),
+            by_org_change(
+                "leaving", "mc_changing_team(NEW.team_id, 'leaver', NEW.member_id)", UPDATE
+            ),
         ]

@@ -20,7 +20,7 @@ def record_of(request: Any, agent: Agent) -> dict[str, Any]:
         "writes": [action for action in ACTIONS.values() if action.within_reach_of(principal)],
         "channels": channels_of(principal),
         "desks": Desk.objects.filter(plan__staff__member=principal).order_by("id"),
-        "teams": Team.objects.filter(members__member=principal, status="ACTIVE").order_by("id"),
+        "teams": Team.of(principal).order_by("id"),
         "metrics": measured_since(*career),
         "calibration": calibration(forecasts(since(*career))),
     }

@@ -64,6 +64,7 @@ def org_change(change: OrgChange) -> dict[str, Any]:
         "charters": Citation.of(change, "charter", Role),
         "lead": Citation.of(change, "lead", Principal).first(),
         "members": Citation.of(change, "member", Principal),
+        "leavers": Citation.of(change, "leaver", Principal),
         "desk": plan_context(change.desk_plan) if change.kind == "OPEN_DESK" else None,
     }
 

@@ -45,7 +45,7 @@ def who_is_in(request: Any, department: Department) -> dict[str, Any]:
 
 @panel(Team, "org/metrics.html")
 def how_it_has_done(request: Any, team: Team) -> dict[str, Any]:
-    members = {team.lead_id, *team.members.values_list("member", flat=True)}
+    members = {team.lead_id, *team.places.values_list("member", flat=True)}
     return {"metrics": measured_since(team.created_at, list(members))}
 
 
