@@ -9,7 +9,7 @@ from apps.org.models.policies import MOST_GENERATED
 from tests.governance.test_policies import held, policy
 from tests.governance.test_revisions import ADVICE, applied, proposed, review
 from tests.support import credentials
-from tests.support.cast import invite, who
+from tests.support.cast import invite, task, who
 
 
 def sign(sql, username):
@@ -195,3 +195,10 @@ def test_an_agents_objective_serves_a_departments(sql):
     whole = set_objective(who("ceo"), title="Learn")
     with sql.refused("ceo", "objectives_form_a_tree"):
         sql.copy(whole, level="AGENT", parent_id=whole, agent_id=who("quant"))
+
+
+def test_a_signal_comes_from_a_work_item(sql):
+    signal = signal_drift(who("quant"), observation="Costs", work=task())
+    for other in (signal, who("ceo")):
+        with sql.refused("quant", "work_has_allowed_kind"):
+            sql.copy(signal, work_id=other)

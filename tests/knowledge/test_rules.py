@@ -1,5 +1,9 @@
 """The rules of the archive and the graph, against raw SQL."""
 
+from copy import deepcopy
+
+from apps.core.models.citations import CITED_KINDS
+from apps.core.provenance.envelope import CLOSED_SETS
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.actions.graph import link_nodes, note_lead
 from apps.knowledge.actions.lessons import record_lesson
@@ -47,6 +51,31 @@ def test_an_edge_starts_at_a_node(sql):
             sql.copy(link, source_id=start)
     with sql.as_("quant"):
         sql.copy(link, source_id=link.target_id, target_id=link.source_id)
+
+
+def test_an_items_envelope_keeps_to_its_closed_sets(sql):
+    item = archive.item()
+    for path in (*CLOSED_SETS.keys() - {"trust.label"}, "locator.kind"):
+        for wrong in ("other", None):
+            inner = envelope = deepcopy(item.provenance)
+            *outer, last = path.split(".")
+            for key in outer:
+                inner = inner[key]
+            inner[last] = wrong
+            with sql.refused("importer", "envelope_keeps_to_its_closed_sets"):
+                sql.copy(item, external_id="two", provenance=envelope)
+    with sql.as_("importer"):
+        sql.copy(item, external_id="two")
+
+
+def test_each_role_of_a_citation_takes_only_its_kinds(sql):
+    lead = note_lead(who("quant"), statement="Look")
+    for role in CITED_KINDS:
+        with sql.refused("quant", "cited_has_allowed_kind"):
+            sql.insert("core_citation", source_id=sql.copy(lead), role=role, cited_id=lead)
+    with sql.as_("quant"):
+        for role, cited in {"evidence": lead, "involved": Desk.objects.first()}.items():
+            sql.insert("core_citation", source_id=sql.copy(lead), role=role, cited_id=cited)
 
 
 def test_an_item_gains_no_attachment_date_or_relation_afterwards(sql):

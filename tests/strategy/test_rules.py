@@ -52,3 +52,20 @@ def test_a_version_is_tested_once_as_composed_after_its_gates_and_against_every_
         register()
     with sql.refused("registrar", "version_runs_as_composed"):
         register()
+
+
+def test_a_version_starts_with_a_row_for_every_desk(sql):
+    version = momentum()
+
+    def revise(rows):
+        copied = sql.copy(version, state="UNDER_REVIEW")
+        sql.copy(version.pieces.get(), version_id=copied)
+        sql.become("runtime")
+        for each in rows:
+            sql.copy(each, version_id=copied)
+
+    rows = list(version.portability.all())
+    with sql.refused("strat", "version_lists_every_desk"):
+        revise(rows[1:])
+    with sql.as_("strat"):
+        revise(rows)

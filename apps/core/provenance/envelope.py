@@ -24,6 +24,15 @@ ORIGINS = (
 MODALITIES = ("human-written", "model-generated", "tool-output", "external-web", "mixed", "unknown")
 ATTRIBUTIONS = ("observed", "declared", "inferred")
 INJECTION_STATUSES = ("clean", "flagged", "pending", "error")
+CLOSED_SETS = {
+    "origin": ORIGINS,
+    "modality": MODALITIES,
+    "attribution": ATTRIBUTIONS,
+    "trust.label": tuple(ENTITLEMENTS),
+    "trust.injection.status": INJECTION_STATUSES,
+    "hashes.content_scope": (ITEM_SCOPE, MESSAGE_SCOPE),
+}
+LOCATOR_KINDS = ("repo-relative", "uri")
 
 Envelope = dict[str, Any]
 # A test of a value, and the words for what passes it.
@@ -134,24 +143,19 @@ ALWAYS: dict[str, Kind] = {
     "source.system": TEXT,
     "source.kind": TEXT,
     "source.producer": TEXT,
-    "origin": _one_of(*ORIGINS),
-    "modality": _one_of(*MODALITIES),
-    "attribution": _one_of(*ATTRIBUTIONS),
+    **{path: _one_of(*values) for path, values in CLOSED_SETS.items()},
     "repository.revision": _or_null(STRING),
     "session.id": _or_null(STRING),
     "session.harness": _or_null(STRING),
-    "trust.label": _one_of(*ENTITLEMENTS),
     "trust.assigned_by": TEXT,
     "trust.assigned_at": _or_null(TIME),
     "trust.trust_policy": (
         lambda policy: policy == POLICY and type(policy["schema_version"]) is int,
         f"exactly {json.dumps(POLICY)}",
     ),
-    "trust.injection.status": _one_of(*INJECTION_STATUSES),
     "trust.injection.count": COUNT,
     "trust.injection.rules": NAMES,
     "hashes.content_algorithm": _one_of("sha256"),
-    "hashes.content_scope": _one_of(ITEM_SCOPE, MESSAGE_SCOPE),
     "hashes.raw": _or_null(HEX),
     "captured_at": _or_null(TIME),
     "ingested_at": _or_null(TIME),
@@ -166,7 +170,7 @@ UNLESS_LEGACY: dict[str, Kind] = {
 }
 WITHIN: dict[str, Kind] = {
     "repository.id": TEXT,
-    "locator.kind": _one_of("repo-relative", "uri"),
+    "locator.kind": _one_of(*LOCATOR_KINDS),
     "locator.value": TEXT,
 }
 

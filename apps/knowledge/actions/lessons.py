@@ -1,6 +1,7 @@
 from django.utils import timezone
 
 from apps.core.models import Citation, Principal, Record
+from apps.core.models.citations import CITED_KINDS
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Flag, Input, Line, Prose
@@ -8,7 +9,6 @@ from apps.knowledge.models import Lesson, MemoryEntry
 from apps.org.actions.inputs import Records
 from apps.org.models import Agent, Department
 
-SUBJECTS = ("org.department", "org.desk", "org.role", "org.team")
 TEACHERS = (
     "research.hypothesis",
     "research.finding",
@@ -43,7 +43,7 @@ class RecordLesson(Input):
 )
 def record_lesson(actor: Principal, data: RecordLesson) -> Lesson:
     """Write down what the company should not have to learn twice."""
-    if any(each.kind not in SUBJECTS for each in data.applies_to):
+    if any(each.kind not in CITED_KINDS["applies to"] for each in data.applies_to):
         raise Invalid({"applies_to": "Name departments, desks, charters or teams."})
     facts = data.given(but=["applies_to"])
     lesson = Lesson.objects.create(**facts)

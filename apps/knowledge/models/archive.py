@@ -15,6 +15,11 @@ from apps.knowledge.models.imports import ArchiveImport
 
 LABELS = [(label, label.capitalize()) for label in trust.ENTITLEMENTS]
 LATEST_REVIEW = "FROM knowledge_review WHERE item_id = NEW.id ORDER BY id DESC LIMIT 1"
+# One expression that reads no table, since it runs for every imported row.
+IN_CLOSED_SETS = " AND ".join(
+    f"NEW.provenance#>>'{{{path.replace('.', ',')}}}' IN {values}"
+    for path, values in {**envelope.CLOSED_SETS, "locator.kind": envelope.LOCATOR_KINDS}.items()
+)
 
 
 def cites_only_reviewed(column: str) -> Rule:
@@ -136,6 +141,13 @@ class Item(Entity):
                     = (NEW.label, mc_digest(NEW.text), mc_digest(NEW.raw))""",
                 code="WRONG_DIGEST",
                 message="An item's envelope carries its label, and the digests of its exact bytes.",
+            ),
+            Rule(
+                "envelope_keeps_to_its_closed_sets",
+                require=IN_CLOSED_SETS,
+                code="INVALID_VALUE",
+                message="An envelope's origin, modality, attribution, label, scan status, scope "
+                "and kind of locator are each one of a closed set.",
             ),
             Rule(
                 "label_follows_the_last_review",

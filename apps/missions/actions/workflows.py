@@ -10,8 +10,8 @@ from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Input, Line, Prose
 from apps.missions.models import HarnessEvent, Participation, Stage, Workflow
-from apps.missions.models.workflows import WORK_ITEMS
 from apps.org import guidance
+from apps.org.models.shared import WORK_ITEMS
 
 
 class DefineWorkflow(Input):

@@ -16,13 +16,7 @@ from apps.core.database.rules import (
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
 from apps.org.models import Objective
-
-WORK_ITEMS = (
-    "missions.task",
-    "missions.project",
-    "research.hypothesis",
-    "strategy.strategyversion",
-)
+from apps.org.models.shared import WORK_ITEMS
 
 
 class Workflow(Entity):

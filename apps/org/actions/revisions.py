@@ -33,7 +33,8 @@ class SignalDrift(Input):
     observation: Line
     """How what you met differs from your guidance."""
     work: Record | None = None
-    """The task or other work item where you met it. Only signals from different ones add up."""
+    """The task, project, hypothesis or strategy version where you met it. Only signals from
+    different ones add up."""
     severity: DriftSignal.Severity = DriftSignal.Severity.MINOR
     proposed_revision: Line | None = None
     """The rule that you would rather have."""

@@ -10,11 +10,13 @@ from apps.core.database.rules import (
     Rule,
     check,
     lock_row,
+    points_at,
     unique,
 )
 from apps.core.models import Entity, Part, Record
 from apps.core.models.fields import Digest, Markdown, choices
 from apps.org.models.policies import AgentPolicy
+from apps.org.models.shared import WORK_ITEMS
 
 OPEN = ("PROPOSED", "ENDORSED")
 # The key that signed this request, whatever the row claims.
@@ -40,6 +42,7 @@ class DriftSignal(Entity):
 
     class Meta:
         verbose_name = "drift signal"
+        triggers = [points_at("work", *WORK_ITEMS)]
 
 
 class RevisionProposal(Entity):

@@ -7,6 +7,12 @@ from apps.core.models import Entity
 from apps.core.models.fields import Money, choices
 
 Priority = choices("Priority", "LOW NORMAL HIGH URGENT")
+WORK_ITEMS = (
+    "missions.task",
+    "missions.project",
+    "research.hypothesis",
+    "strategy.strategyversion",
+)
 
 
 class Budgeted(Entity):

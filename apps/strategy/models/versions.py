@@ -148,6 +148,14 @@ class StrategyVersion(Entity):
                 message="A version is composed of components, and a strategy's first starts as an idea.",
             ),
             Rule(
+                "version_lists_every_desk",
+                at_commit=True,
+                require="""NOT EXISTS (SELECT id FROM org_desk
+                    EXCEPT SELECT desk_id FROM strategy_portability WHERE version_id = NEW.id)""",
+                code="NOT_COMPOSED",
+                message="A version says from the start how it stands on every desk.",
+            ),
+            Rule(
                 "no_critical_objection_is_open",
                 on=UPDATE,
                 only_if="NEW.state = 'VALIDATED' AND OLD.state <> 'VALIDATED'",
