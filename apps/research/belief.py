@@ -32,7 +32,7 @@ class Belief:
 
 def belief_in(finding: Finding) -> Belief:
     design, verdict = finding.registration, finding.registration.verdict
-    related = ("result__run__registration__dataset", "item")
+    related = ("result__run__registration__dataset", "item", "observation")
     evidence = list(
         finding.evidence.exclude(kind="SPECULATION").select_related(*related).order_by("id")
     )
@@ -74,7 +74,13 @@ def _line(evidence: Evidence, finding: Finding) -> Support:
     if item := evidence.item:
         unfit = "" if trust.permits(item.label, "cite") else f"its source is now {item.label}"
         return Support(evidence.record, (item.collection_id, "they quote one collection"), unfit)
-    assert evidence.result, "What quotes nothing is an observed fact."
+    if observation := evidence.observation:
+        # Nobody reviews an observation, and its source is its author's word: all make one line.
+        unfit = "its observation has been revised" if observation.is_revised() else ""
+        return Support(
+            evidence.record, ("observed", "they are the company's own observations"), unfit
+        )
+    assert evidence.result, "What has no source is an observed fact."
     run = evidence.result.run
     if run.registration == finding.registration:
         return Support(

@@ -20,6 +20,7 @@ from apps.research.models import (
     Finding,
     Forecast,
     Hypothesis,
+    MarketObservation,
     PriceUpload,
     Run,
     Verdict,
@@ -127,3 +128,4 @@ node_kind(
     lambda each: Node("HYPOTHESIS", each.claim, each.family.ref, each.desk, each.state),
     prior_art=True,
 )
+node_kind(MarketObservation, lambda each: Node("OBSERVATION", each.subject, desk=each.desk))

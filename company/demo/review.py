@@ -105,7 +105,7 @@ def _a_finding_of_failure() -> None:
         statement="So the same rule on futures could come out otherwise",
         parents=[quoted],
     )
-    record_observation(
+    negative = record_observation(
         who("intel"),
         desk=oil.desk,
         subject="WTI front-month future, settlement",
@@ -113,4 +113,12 @@ def _a_finding_of_failure() -> None:
         as_of=datetime(2020, 4, 20, tzinfo=UTC),
         value=-37.63,
         statement="A price below zero, after the end of the desk's data.",
+    )
+    add_evidence(
+        who("lead-r"),
+        finding=finding,
+        kind="SOURCED_CLAIM",
+        polarity="CONTRADICTS",
+        statement="A future can part from anything that the desk's spot prices show",
+        observation=negative,
     )

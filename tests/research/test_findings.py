@@ -5,6 +5,7 @@ import pytest
 from apps.core.jobs import work
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.actions.graph import link_nodes, note_lead
+from apps.research.actions.data import record_observation
 from apps.research.actions.findings import add_evidence
 from apps.research.actions.review import replicate
 from apps.research.belief import confidence as derived
@@ -199,3 +200,32 @@ def test_a_typed_figure_is_marked_and_kept_out_of_the_title(confirmed, browse):
     for url in (boast.get_absolute_url(), "/research/", "/list/finding/", "/search/?q=Sharpe", "/"):
         page = browse("viewer").get(url).text
         assert page.count("77.7") == page.count('<mark class="unsourced">77.7'), url
+
+
+def observed(subject="VIX", value=20.5):
+    fact = {"desk": "EQUITIES", "source": "Wire", "as_of": "2024-01-02T00:00:00Z"}
+    return record_observation(who("intel"), subject=subject, value=value, **fact)
+
+
+def test_others_observations_are_one_line_of_evidence_until_revised(sql, browse):
+    written, seen = finding(judged().hypothesis), [observed(), observed("Rates")]
+    cited = [evidence(written, "SOURCED_CLAIM", observation=each) for each in seen]
+    assert (derived(written)["supports"], derived(written)["independent"]) == (3, 2)
+    assert "20.5" in browse("viewer").get(written.get_absolute_url()).text
+    with sql.refused("intel", "observation_is_someone_elses"):
+        sql.copy(cited[0])
+    theirs = finding(written.hypothesis, by="intel")
+    with sql.refused("quant", "observation_is_someone_elses"):
+        sql.copy(cited[0], finding_id=theirs)
+    with sql.refused("quant", "sourced_claim_quotes_its_source"):
+        sql.copy(cited[0], kind="SPECULATION")
+    for each in seen:
+        observed(each.subject, 1)
+    assert derived(written)["independent"] == 1
+
+
+def test_an_observation_is_a_node(api):
+    seen, hypothesis = observed(), draft()
+    link_nodes(who("quant"), source=hypothesis, kind="INSPIRED_BY", target=seen)
+    record = api("quant").record(seen.ref)
+    assert record["node"]["kind"] == "OBSERVATION" and record["related"]["edge.target"]

@@ -49,5 +49,5 @@ class LinkNodes(Input):
 )
 def link_nodes(actor: Principal, data: LinkNodes) -> Edge:
     """Assert, in your name and for good, how two hypotheses, findings, strategies, lessons,
-    decisions, leads or inherited trials bear on each other."""
+    decisions, leads, market observations or inherited trials bear on each other."""
     return Edge.objects.create(**{**dict(data), "note": data.note or ""})

@@ -16,6 +16,7 @@ NODES = (
     "org.decision",
     "research.finding",
     "research.hypothesis",
+    "research.marketobservation",
     "strategy.strategy",
 )
 

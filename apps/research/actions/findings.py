@@ -83,19 +83,18 @@ def revise_finding(actor: Principal, data: ReviseFinding) -> Finding:
 
 class AddEvidence(OfFinding):
     kind: Evidence.Kind
-    """A sourced claim quotes an archive item. An inferred one names its parents. Speculation is
-    kept and counts for nothing. Only software writes an observed fact."""
+    """A sourced claim quotes an archive item or names a market observation. An inferred one names
+    its parents. Speculation is kept and counts for nothing. Only software writes an observed fact."""
     polarity: Evidence.Polarity = Evidence.Polarity.SUPPORTS
     statement: Line
     item: Item | None = None
     """For a sourced claim: the reviewed archive item."""
     passage: Prose | None = None
     """The item's own words, exactly."""
+    observation: MarketObservation | None = None
+    """For a sourced claim, in place of an item: what someone else observed."""
     parents: Annotated[list[Evidence], Field(max_length=50)] = []
     """For an inferred claim: the evidence that it follows from."""
-    observation: MarketObservation | None = None
-
-    folded = "observation"
 
 
 @action("Add evidence", needs="research.Evidence:add", on="finding")

@@ -2659,20 +2659,32 @@ class Migration(migrations.Migration):
                             models.CheckConstraint(
                                 condition=models.Q(
                                     models.Q(
-                                        ("item__isnull", False),
                                         ("kind", "SOURCED_CLAIM"),
-                                        ("passage__regex", "(\\S\\s*){12}"),
+                                        models.Q(
+                                            models.Q(
+                                                ("item__isnull", False),
+                                                ("observation", None),
+                                                ("passage__regex", "(\\S\\s*){12}"),
+                                            ),
+                                            models.Q(
+                                                ("item", None),
+                                                ("observation__isnull", False),
+                                                ("passage", ""),
+                                            ),
+                                            _connector="OR",
+                                        ),
                                     ),
                                     models.Q(
                                         models.Q(("kind", "SOURCED_CLAIM"), _negated=True),
                                         ("item", None),
+                                        ("observation", None),
                                         ("passage", ""),
                                     ),
                                     _connector="OR",
                                 ),
                                 name="sourced_claim_quotes_its_source",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="A sourced claim, and nothing else, quotes at least 12 characters of an archive item.",
+                                violation_error_message="A sourced claim, and nothing else, quotes at least 12 characters of an archive item, or else names a market observation.",
                             ),
                             models.UniqueConstraint(
                                 fields=("finding", "result"),

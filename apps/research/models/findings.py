@@ -117,9 +117,14 @@ class Evidence(Entity):
             ),
             check(
                 "sourced_claim_quotes_its_source",
-                Q(kind="SOURCED_CLAIM", item__isnull=False, passage__regex=r"(\S\s*){12}")
-                | ~Q(kind="SOURCED_CLAIM") & Q(item=None, passage=""),
-                "A sourced claim, and nothing else, quotes at least 12 characters of an archive item.",
+                Q(kind="SOURCED_CLAIM")
+                & (
+                    Q(item__isnull=False, passage__regex=r"(\S\s*){12}", observation=None)
+                    | Q(item=None, passage="", observation__isnull=False)
+                )
+                | ~Q(kind="SOURCED_CLAIM") & Q(item=None, passage="", observation=None),
+                "A sourced claim, and nothing else, quotes at least 12 characters of an archive item, "
+                "or else names a market observation.",
             ),
             unique("observed_once", "finding result", "That result is among its evidence already."),
         ]
@@ -144,6 +149,15 @@ class Evidence(Entity):
                     strpos(attached_text, NEW.passage)) > 0 FROM knowledge_item WHERE id = NEW.item_id""",
                 code="NOT_VERBATIM",
                 message="That passage does not stand in the item. Copy it exactly.",
+            ),
+            Rule(
+                "observation_is_someone_elses",
+                only_if="NEW.observation_id IS NOT NULL",
+                require="""SELECT o.created_by_id NOT IN (NEW.created_by_id, f.created_by_id)
+                    FROM research_marketobservation o, research_finding f
+                    WHERE (o.id, f.id) = (NEW.observation_id, NEW.finding_id)""",
+                code="OWN_RECORD",
+                message="An observation is no evidence from its own author, or for their own finding.",
             ),
             Rule(
                 "inference_has_a_parent",

@@ -2,6 +2,7 @@ from datetime import datetime
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from apps.core.database.rules import Derive, check
 from apps.core.models import Artifact, Entity
@@ -42,6 +43,10 @@ class MarketObservation(Entity):
         ]
         # Stamped, so that nobody can claim to have known it earlier.
         triggers = [Derive("learning", observed_at="NEW.created_at")]
+
+    def is_revised(self) -> bool:
+        own = MarketObservation.objects.filter(pk=self.pk)
+        return not self.known_at(own, timezone.now()).exists()
 
     @classmethod
     def known_at(cls, rows: QuerySet, moment: datetime) -> QuerySet:
