@@ -104,3 +104,15 @@ RETURNS boolean AS $$
         WHERE (c.status, c.kind, c.team_id) = ('APPROVED', 'CHANGE_TEAM', team)
         AND (named.role, named.cited_id) = (named_as, principal))
 $$ LANGUAGE sql STABLE;
+
+-- Policies that say different things of one action, to someone whom both bind now. The first prevails.
+CREATE OR REPLACE FUNCTION mc_policy_conflicts() RETURNS TABLE (prevails bigint, yields bigint) AS $$
+    WITH binding AS (
+        SELECT who.id AS principal, p.id, p.action,
+            array_position(ARRAY['DENY', 'REQUIRE', 'ALLOW'], p.kind) AS rank
+        FROM core_principal who, mc_policies(who.id) p
+        WHERE who.is_active AND who.kind <> 'SOFTWARE' AND p.action <> '' AND EXISTS (
+            SELECT FROM core_membership JOIN org_role USING (group_id) WHERE principal_id = who.id))
+    SELECT DISTINCT a.id, b.id FROM binding a JOIN binding b USING (principal, action)
+    WHERE a.rank < b.rank ORDER BY 1, 2
+$$ LANGUAGE sql STABLE;

@@ -20,6 +20,13 @@ def policies_of(principal: Principal) -> QuerySet[AgentPolicy]:
     return AgentPolicy.objects.filter(pk__in=binding).order_by("id")
 
 
+def conflicts() -> list[tuple[AgentPolicy, AgentPolicy]]:
+    """Each pair with the one that prevails first."""
+    pairs = prepared("SELECT * FROM mc_policy_conflicts()")
+    policies = AgentPolicy.objects.in_bulk({pk for pair in pairs for pk in pair})
+    return [(policies[prevails], policies[yields]) for prevails, yields in pairs]
+
+
 def objective_of(principal: Principal) -> Objective | None:
     return Objective.objects.filter(pk=RawSQL("mc_objective(%s)", [principal.pk])).first()
 

@@ -12,7 +12,7 @@ from apps.core.provenance import envelope, trust
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted, grantees
-from apps.org import flow
+from apps.org import flow, guidance
 from apps.org.actions.board import cast_vote
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import forecast_in_meeting, settle_question, take_turn
@@ -113,6 +113,13 @@ def pending_checkpoints(_: Principal) -> QuerySet[Checkpoint]:
 @waits(activate_policy, "Put this policy in force, or retire it")
 def provisional_policies(_: Principal) -> QuerySet[AgentPolicy]:
     return AgentPolicy.objects.filter(status=AgentPolicy.Status.PROVISIONAL)
+
+
+@derived(AgentPolicy, shown=False)
+def conflicts_with(policy: AgentPolicy) -> list[AgentPolicy]:
+    return [
+        each for pair in guidance.conflicts() if policy in pair for each in pair if each != policy
+    ]
 
 
 @waits(endorse_revision, "Endorse or reject it, in a request signed with your key")

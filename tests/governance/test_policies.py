@@ -190,3 +190,28 @@ def test_a_brief_records_the_missions_criteria(db):
     bound(checkpoints=["propose_hypothesis"], quality_criteria=["Has a reason"])
     assert fresh(decide(held())).brief.criteria == ["Has a reason"]
     draft()
+
+
+def test_only_guidance_applies_under_a_condition(sql):
+    policy = write_policy(who("board"), description="Go slowly", applies_when="Data is thin")
+    assert fresh(policy).applies_when == "Data is thin"
+    with sql.refused("board", "only_guidance_has_a_condition"):
+        sql.copy(policy, status="PROVISIONAL", kind="DENY", action="submit_design")
+
+
+def test_policies_conflict_only_where_both_bind_someone(api, browse):
+    def write(kind, **terms):
+        return write_policy(
+            who("board"), description="So", kind=kind, **{"action": "replicate", **terms}
+        )
+
+    allowed = write("ALLOW", department="Quantitative Research")
+    write("DENY", agent="risk")
+    write("DENY", action="submit_design")
+    denied = write("DENY", agent="quant")
+    assert api("quant").record(allowed.ref)["conflicts_with"] == [denied.ref]
+    viewer = browse("viewer")
+    for page in ("/governance/", denied.get_absolute_url()):
+        assert viewer.get(page).text.count("(deny) prevails over") == 1
+    suspend_policy(who("board"), policy=denied, reason="Enough")
+    assert "in conflict" not in viewer.get("/governance/").text

@@ -34,6 +34,8 @@ class WritePolicy(Input):
     action: ActionName | None = None
     """Such as submit_design. Deny then refuses it, and require holds it for the board. Without an
     action, the policy is given to agents as guidance."""
+    applies_when: Line | None = None
+    """For guidance: the circumstances in which to follow it."""
     department: Department | None = None
     agent: Colleague | None = None
     """With neither a department nor an agent, it binds all who work under a charter."""

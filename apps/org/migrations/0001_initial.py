@@ -3680,6 +3680,7 @@ class Migration(migrations.Migration):
                                 blank=True, verbose_name="last reason given"
                             ),
                         ),
+                        ("applies_when", models.TextField(blank=True)),
                     ],
                     options={
                         "verbose_name": "agent policy",
@@ -3764,6 +3765,16 @@ class Migration(migrations.Migration):
                                 name="org_agentpolicy_status_choice",
                                 violation_error_code="INVALID_VALUE",
                                 violation_error_message="The status must be one of PROVISIONAL, ACTIVE, SUSPENDED, RETIRED.",
+                            ),
+                            models.CheckConstraint(
+                                condition=models.Q(
+                                    ("applies_when", ""),
+                                    models.Q(("action", ""), ("proposal", None)),
+                                    _connector="OR",
+                                ),
+                                name="only_guidance_has_a_condition",
+                                violation_error_code="INVALID_VALUE",
+                                violation_error_message="Software cannot judge a condition in words, so only written guidance has one.",
                             ),
                         ],
                     },

@@ -29,6 +29,7 @@ class AgentPolicy(Entity):
     description = models.TextField()
     kind = models.TextField(choices=Kind)
     action = models.TextField(blank=True, db_index=True)
+    applies_when = models.TextField(blank=True)
     scope = models.TextField(choices=Scope)
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
     agent = models.ForeignKey(Principal, models.PROTECT, null=True, related_name="+")
@@ -47,6 +48,7 @@ class AgentPolicy(Entity):
     reason = Markdown("last reason given", blank=True)
 
     prefix, title_sql = "POL", "description"
+    when_empty = {"applies_when": "always"}
 
     class Meta:
         verbose_name, verbose_name_plural = "agent policy", "agent policies"
@@ -62,6 +64,11 @@ class AgentPolicy(Entity):
                 "guidance_names_no_action",
                 Q(action="") | Q(kind__in=("ALLOW", "DENY", "REQUIRE")),
                 "Only a policy that allows, denies or requires can name an action.",
+            ),
+            check(
+                "only_guidance_has_a_condition",
+                Q(applies_when="") | Q(action="", proposal=None),
+                "Software cannot judge a condition in words, so only written guidance has one.",
             ),
             check(
                 "policy_ends_after_it_begins",

@@ -95,6 +95,11 @@ def what_guides_it(request: Any, agent: Agent) -> dict[str, Any]:
     }
 
 
+@panel(AgentPolicy, "org/conflicts.html")
+def its_conflicts(request: Any, policy: AgentPolicy) -> dict[str, Any]:
+    return {"conflicts": [pair for pair in guidance.conflicts() if policy in pair]}
+
+
 @panel(EvaluationReport, "org/evaluation.html")
 def what_the_record_says(request: Any, report: EvaluationReport) -> dict[str, Any]:
     period = Window(report.period_start, report.period_end, [report.created_by_id])
@@ -136,6 +141,7 @@ def governance(request: Any) -> HttpResponse:
         )
 
     context = {
+        "conflicts": guidance.conflicts(),
         "checkpoints": latest(Checkpoint, status="PENDING"),
         "proposals": latest(RevisionProposal, status__in=OPEN),
         "policies": latest(AgentPolicy, status__in=("PROVISIONAL", "ACTIVE")),
