@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 from apps.knowledge.actions.lessons import record_lesson
 from apps.knowledge.models import Item
+from apps.org.actions.decisions import decide_in_meeting
+from apps.org.actions.meetings import convene_meeting
 from apps.research.actions.data import record_observation
 from apps.research.actions.findings import add_evidence, write_finding
 from apps.research.actions.review import raise_objection, replicate, write_critique
@@ -66,14 +68,28 @@ def _a_confirmation_that_falls() -> None:
         signal="change(close, 10)",
         otherwise="SHORT",
     )
+    review = convene_meeting(
+        who("lead-r"),
+        type="RESEARCH_REVIEW",
+        subject="Believe the two-week rule",
+        about=quick,
+        participants=["critic"],
+    )
     raise_objection(
         who("critic"),
         target=quick,
+        meeting=review,
         type="COST_UNDERSTATED",
         severity="CRITICAL",
         statement="It turns its whole book over every few days.",
     )
     run_what_is_queued()
+    decide_in_meeting(
+        who("lead-r"),
+        meeting=review,
+        outcome="REJECTED",
+        rationale="It does not survive its costs.",
+    )
     record_lesson(
         who("know"), source=quick, statement="Check turnover before trusting a short window"
     )

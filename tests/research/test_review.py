@@ -15,7 +15,9 @@ from tests.support.cast import (
     draft,
     finding,
     fresh,
+    held,
     judged,
+    meeting,
     objection,
     prices,
     refused,
@@ -235,3 +237,14 @@ def test_an_edit_racing_a_critique_is_refused(connect):
     with racing(critic, "critic", edit) as outcome:
         critic.insert("research_critique", target_id=written, assessment="SOUND", text="Fine")
     assert outcome[0].diag.constraint_name == "reviewed_finding_is_fixed"
+
+
+def test_a_meeting_shows_its_participants_objections_with_their_results(sql, browse):
+    hypothesis, sitting = judged().hypothesis, meeting(participants=["critic"])
+    raised = settled(hypothesis, "COST_UNDERSTATED", meeting=sitting)
+    page = browse("viewer").get(sitting.get_absolute_url()).text
+    assert all(each in page for each in ("Stress test", raised.resolution_run.ref, "This test"))
+    terms = {"status": "OPEN", "test_id": None, "resolution": "", "resolution_run_id": None}
+    for by, place in (("auditor", sitting), ("critic", held("DEBATE", hypothesis, by="critic"))):
+        with sql.refused(by, "objection_is_raised_at_the_table"):
+            sql.copy(raised, meeting_id=place, **terms)

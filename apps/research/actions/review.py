@@ -14,6 +14,7 @@ from apps.core.refusals import Invalid
 from apps.core.writes.actions import action, after
 from apps.core.writes.inputs import Count, Day, Input, Line, Number, Prose
 from apps.org.actions.inputs import Engine
+from apps.org.models import Meeting
 from apps.research import variations
 from apps.research.actions.data import store_dataset
 from apps.research.actions.inputs import Criterion, Delay, OneCell, Symbols
@@ -130,6 +131,8 @@ class Doubt(Input):
     severity: Objection.Severity = Objection.Severity.MAJOR
     """If a major or critical one is upheld, a confirmation is demoted."""
     statement: Prose
+    meeting: Annotated[Meeting | None, Field(title="Raised in")] = None
+    """A meeting that you are sitting in. Its page then shows the test and how it came out."""
     upheld_if: Criterion | None = None
     """What your test must show, such as: effect < 0.5. The design itself must not show it."""
 
@@ -175,8 +178,11 @@ def raise_objection(actor: Principal, data: RaiseObjection) -> Objection:
     if data.type in MARKET_DEFECTS and own:
         raise Invalid({min(own): "Leave this out. The runtime builds the test of a market defect."})
     objection = Objection.objects.create(
-        **data.model_dump(include=set(Doubt.model_fields) - {"target"}, exclude_none=True),
+        **data.model_dump(
+            include=set(Doubt.model_fields) - {"target", "meeting"}, exclude_none=True
+        ),
         target=data.target,
+        meeting=data.meeting,
         registration=design,
         test=None if data.type in MARKET_DEFECTS else _own_test(actor, design, data),
     )

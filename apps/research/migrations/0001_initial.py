@@ -2871,6 +2871,16 @@ class Migration(migrations.Migration):
                                 verbose_name="expires if unresolved",
                             ),
                         ),
+                        (
+                            "meeting",
+                            models.ForeignKey(
+                                null=True,
+                                on_delete=django.db.models.deletion.PROTECT,
+                                related_name="objections",
+                                to="org.meeting",
+                                verbose_name="raised in",
+                            ),
+                        ),
                     ],
                     options={
                         "indexes": [

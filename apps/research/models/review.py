@@ -16,6 +16,9 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown, choices
+from apps.org.models import Meeting
+from apps.org.models.meetings import SITTING
+from apps.org.models.turns import LOCK_MEETING
 from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, STRESSES
 from apps.research.models.registrations import Registration
 from apps.research.models.runs import Run
@@ -45,6 +48,9 @@ class Objection(Entity):
     type = models.TextField(choices=Type)
     severity = models.TextField(choices=Severity)
     statement = Markdown()
+    meeting = models.ForeignKey(
+        Meeting, models.PROTECT, null=True, related_name="objections", verbose_name="raised in"
+    )
     upheld_if = models.TextField(blank=True)
     test = models.OneToOneField(Registration, models.PROTECT, null=True, related_name="objection")
     status = models.TextField(choices=Status, default=Status.OPEN)
@@ -96,6 +102,15 @@ class Objection(Entity):
                 code="NO_SUCH_VERDICT",
                 message="An objection doubts a design that has a measured verdict, by way of its "
                 "hypothesis, finding, version, run or data.",
+            ),
+            Rule(
+                "objection_is_raised_at_the_table",
+                only_if="NEW.meeting_id IS NOT NULL",
+                first=LOCK_MEETING,
+                require=f"""SELECT status IN {SITTING} AND mc_granted(NEW.created_by_id, 'participant', id)
+                    FROM org_meeting WHERE id = NEW.meeting_id""",
+                code="OUT_OF_TURN",
+                message="An objection is raised in a meeting by a participant, while it sits.",
             ),
             Rule(
                 "objection_keeps_its_own_test",

@@ -76,6 +76,7 @@ listing(
     "type severity status target created_by",
     "Doubts, each with a run that can settle it.",
     featured="resolution",
+    paneled_on="meeting",
 )
 listing(
     models.Replication,

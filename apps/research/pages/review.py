@@ -1,6 +1,7 @@
 from typing import Any
 
 from apps.core.reads.panels import panel
+from apps.org.models import Meeting
 from apps.research.engine.defects import MARKET_DEFECTS
 from apps.research.models import Objection, Replication
 from apps.research.pages.intervals import Mark, intervals
@@ -30,3 +31,10 @@ def beside_the_original(request: Any, review: Objection | Replication) -> dict[s
         "intervals": zip(("The design", "This test"), intervals(marks), strict=False),
         "run": test.open_run,
     }
+
+
+@panel(Meeting, "research/objections.html")
+def objections_raised(request: Any, meeting: Meeting) -> dict[str, Any] | None:
+    raised = meeting.objections.select_related("created_by", "target").order_by("id")
+    shown = [(each, beside_the_original(request, each)) for each in raised]
+    return {"objections": shown} if shown else None
