@@ -228,9 +228,10 @@ MATRIX: dict[str, list[Right]] = {
     "missions.Task": [
         create(MANAGERS | RUNTIME),
         ask("cancel", MANAGERS, during={"status": ("QUEUED", "BLOCKED", "CLAIMED", "IN_PROGRESS")}),
+        ask("unblock", MANAGERS, during={"status": ("BLOCKED",)}),
         change("advance", "status assignee reason result", RUNTIME),
     ],
-    "missions.Blocker": [create(MANAGERS)],
+    "missions.Blocker": [create(ANYONE)],
     "missions.Claim": [
         create(ANYONE),
         change(

@@ -14,6 +14,7 @@ from apps.org.guidance import pass_checkpoint
 # An agent can always say that something is wrong, and give its work back.
 NEVER_STOPPED = {
     "acknowledge",
+    "block_task",
     "escalate",
     "fail_task",
     "report_status",
@@ -63,9 +64,9 @@ def _missions_named(data: Any) -> set[int]:
 def enforce_execution_policies(actor: Principal, action: Any, data: Any) -> None:
     if action.name in NEVER_STOPPED:
         return
-    policies = [
-        ExecutionPolicy.objects.get(pk=pk) for pk in governing(actor, _missions_named(data))
-    ]
+    if not (ids := governing(actor, _missions_named(data))):
+        return
+    policies = ExecutionPolicy.objects.filter(pk__in=ids).order_by("id")
     for policy in policies:
         if problem := _problem(policy, actor, action.name):
             fallback = f" Its fallback: {policy.fallback[:500]}" if policy.fallback else ""

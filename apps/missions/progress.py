@@ -7,8 +7,9 @@ from django.utils import timezone
 from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
 from apps.core.models import Principal
+from apps.core.refusals import Invalid
 from apps.core.writes.grants import grant, revoke
-from apps.missions.models import Claim, Mission, Task, Undertaking
+from apps.missions.models import Blocker, Claim, Mission, Task, Undertaking
 from apps.missions.models.undertakings import OPEN_TASK, TAKES_WORK
 from apps.missions.spend import spend_of
 from apps.org.models import Channel
@@ -38,6 +39,16 @@ def join_channel(mission_id: int | None, member: Principal) -> None:
         grant("reader", member, channel)
 
 
+def wait_for(task: Task, others: list[Task]) -> bool:
+    """Name its blockers, and say whether any is still to be done."""
+    blockers = [each.lock() for each in sorted(set(others), key=lambda each: each.pk)]
+    for ended in (each for each in blockers if each.status not in (*OPEN_TASK, "DONE")):
+        raise Invalid({"blockers": f"{ended.ref} has ended without being done."})
+    named = (Blocker(task=task, blocker=each) for each in blockers)
+    Blocker.objects.bulk_create(named, ignore_conflicts=True)  # It may have waited for one before.
+    return any(each.status != "DONE" for each in blockers)
+
+
 def finish(task: Task, status: str, reason: str) -> Task:
     """End a task for good, then free or cancel those that waited for it."""
     with acting_as("runtime"):
@@ -57,7 +68,7 @@ def finish(task: Task, status: str, reason: str) -> Task:
                     ended.append(
                         (waiting, "CANCELLED", f"It waited for {each.ref}, which was not done.")
                     )
-                elif not waiting.lock().blockers.exclude(blocker__status="DONE").exists():
+                elif not waiting.lock().undone_blockers().exists():
                     waiting.update(status=Task.Status.QUEUED)
     return task
 
@@ -75,11 +86,17 @@ def _release(task: Task) -> None:
 def requeue(task: Task) -> None:
     with acting_as("runtime"):
         _release(task)
-        for work in filter(None, (task.mission, task.project)):
-            if work.status == "BUDGET_EXHAUSTED":
-                finish(task, Task.Status.CANCELLED, f"The budget of {work.ref} is exhausted.")
-                return
-        task.update(status=Task.Status.QUEUED)
+        if not cancel_if_exhausted(task):
+            task.update(status=Task.Status.QUEUED)
+
+
+def cancel_if_exhausted(task: Task) -> bool:
+    """A lease outlasts its budget, but a task that is given back has nothing to wait for."""
+    for work in filter(None, (task.mission, task.project)):
+        if work.status == "BUDGET_EXHAUSTED":
+            finish(task, Task.Status.CANCELLED, f"The budget of {work.ref} is exhausted.")
+            return True
+    return False
 
 
 def expire_if_due(task: Task) -> None:

@@ -7,9 +7,10 @@ from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.missions.actions import steering
 from apps.missions.actions.claims import claim_task, claimable, complete_task
+from apps.missions.actions.tasks import unblock_task
 from apps.missions.actions.undertakings import revise_mission
 from apps.missions.actions.workflows import satisfy_stage, skip_stage
-from apps.missions.models import Claim, Mission, Participation, Project, Task, Undertaking
+from apps.missions.models import Blocker, Claim, Mission, Participation, Project, Task, Undertaking
 from apps.missions.models.undertakings import ENDED, OPEN_TASK
 from apps.missions.spend import spend_of
 from apps.org.metrics import Window, metric
@@ -24,6 +25,15 @@ waits(claim_task, "Claim it")(claimable)
 def claimed(claimant: Principal) -> QuerySet[Task]:
     mine = Claim.objects.filter(created_by=claimant, outcome="")
     return Task.objects.filter(status__in=("CLAIMED", "IN_PROGRESS"), pk__in=mine.values("task"))
+
+
+@waits(unblock_task, "Clear what blocks it, then unblock it")
+def to_unblock(manager: Principal) -> QuerySet[Task]:
+    """It falls to its author or, if they cannot unblock it, to everyone who can."""
+    able = Principal.objects.filter(is_active=True, groups__permissions__codename="unblock_task")
+    undone = Blocker.objects.filter(task=OuterRef("pk")).exclude(blocker__status="DONE")
+    theirs = Q(created_by=manager) | ~Q(created_by__in=able)
+    return Task.objects.filter(~Exists(undone), theirs, status=Task.Status.BLOCKED)
 
 
 @waits(satisfy_stage, "Hand in what this stage expects")
@@ -125,6 +135,6 @@ def task_success(window: Window) -> float | None:
 def cost(window: Window) -> float | None:
     sums = [
         rows.aggregate(total=Sum("money"))["total"]
-        for rows in (_ended(window), window.of(Turn.objects))
+        for rows in (window.of(Claim.objects, at="updated_at"), window.of(Turn.objects))
     ]
     return float(sum(filter(None, sums))) if sums != [None, None] else None

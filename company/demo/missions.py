@@ -3,7 +3,7 @@
 from typing import Any
 
 from apps.missions.actions import steering
-from apps.missions.actions.claims import claim_task, complete_task, fail_task
+from apps.missions.actions.claims import block_task, claim_task, complete_task, fail_task
 from apps.missions.actions.tasks import create_task
 from apps.missions.actions.undertakings import create_project, propose_mission
 from apps.missions.models import Mission, Task, Undertaking
@@ -98,6 +98,11 @@ def _leave_one_under_way() -> None:
     claim_task(who("quant"), task=power, minutes=24 * 60)
     _task(
         mission, "Attack the calculation", "critic", 3, project=project, blockers=[power], **tokens
+    )
+    older = _task(mission, "Find prices from before 1999", "intel", 2, **tokens)
+    claim_task(who("intel"), task=older)
+    block_task(
+        who("intel"), task=older, reason="The only source needs a licence.", money=1, tokens=50_000
     )
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from apps.knowledge.actions.lessons import record_lesson
 from apps.knowledge.models import Item
 from apps.org.actions.decisions import decide_in_meeting
-from apps.org.actions.meetings import convene_meeting
+from apps.org.actions.meetings import convene_meeting, take_turn
 from apps.research.actions.data import record_observation
 from apps.research.actions.findings import add_evidence, write_finding
 from apps.research.actions.review import raise_objection, replicate, write_critique
@@ -75,13 +75,20 @@ def _a_confirmation_that_falls() -> None:
         about=quick,
         participants=["critic"],
     )
-    raise_objection(
+    doubt = raise_objection(
         who("critic"),
         target=quick,
         meeting=review,
         type="COST_UNDERSTATED",
         severity="CRITICAL",
         statement="It turns its whole book over every few days.",
+    )
+    take_turn(
+        who("critic"),
+        meeting=review,
+        kind="OBJECTION",
+        body="Try it at a higher cost first.",
+        evidence=[doubt],
     )
     run_what_is_queued()
     decide_in_meeting(

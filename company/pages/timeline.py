@@ -23,6 +23,9 @@ WINDOW = """SELECT seq FROM unnest(%(kinds)s::text[]) wanted, LATERAL (
         WHERE kind = ANY(ARRAY[wanted]) AND seq > %(after)s AND seq <= %(upto)s
         ORDER BY kind DESC, seq DESC LIMIT %(size)s) latest
     ORDER BY seq DESC LIMIT %(size)s"""
+# An event is news if its kind is always told, if its action has a sentence, or if it brings its row
+# to a status that has one. Every update repeats the status, so it is compared with the row's previous
+# event. `seq + 0` has PostgreSQL find that by subject, not by walking the whole ledger backwards.
 IS_NEWS = """core_event.kind = ANY(%s)
     OR core_event.kind || ' ' || core_event.action = ANY(%s)
         AND (core_event.kind LIKE '%%.insert' OR mc_status(core_event.payload) = '')

@@ -1,6 +1,6 @@
 """The rules of missions, projects, tasks and workflows, against raw SQL."""
 
-from apps.missions.actions.claims import claim_task
+from apps.missions.actions.claims import block_task, claim_task
 from apps.missions.actions.tasks import cancel_task
 from apps.missions.actions.workflows import define_workflow, start_workflow
 from apps.research.models import Dataset
@@ -26,7 +26,7 @@ def active_project(mission=None, **changes):
 def test_blockers_and_stages_cannot_be_added_afterwards(sql):
     first, second = task(), task()
     blocker = {"task_id": second, "blocker_id": first}
-    with sql.refused("ops", "written_with_its_task"):
+    with sql.refused("ops", "blocker_is_named_in_time"):
         sql.insert("missions_blocker", **blocker)
     with sql.as_("ops"):
         sql.insert("missions_blocker", **{**blocker, "task_id": sql.copy(second)})
@@ -37,6 +37,25 @@ def test_blockers_and_stages_cannot_be_added_afterwards(sql):
         sql.copy(stage, name="Afterthought")
     with sql.as_("ops"):
         sql.copy(stage, workflow_id=sql.copy(workflow, name="Another"))
+
+
+def test_only_its_claimant_blocks_a_task_and_it_then_waits_for_its_blockers(sql):
+    first, second = task(), task()
+    work = claim_task(who("quant"), task=task())
+    blocker = {"task_id": work, "blocker_id": first}
+    with sql.refused("runtime", "task_follows_its_claim"):
+        sql.update(work, status="BLOCKED")
+    with sql.refused("quant", "blocker_is_named_in_time"):
+        sql.insert("missions_blocker", **blocker)
+    with sql.refused("quant", "blocker_is_named_in_time"):
+        sql.update(work.open_claim(), outcome="BLOCKED", note="Stuck")
+        sql.become("strat")
+        sql.insert("missions_blocker", **blocker)
+    block_task(who("quant"), task=work, reason="Stuck", blockers=[second])
+    with sql.refused("quant", "blocker_is_named_in_time"):
+        sql.insert("missions_blocker", **blocker)
+    with sql.refused("runtime", "task_waits_for_its_blockers"):
+        sql.update(work, status="QUEUED")
 
 
 def test_a_claim_is_done_only_with_the_expected_type_of_result(sql):

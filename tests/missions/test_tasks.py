@@ -6,9 +6,16 @@ from apps.audit import verification
 from apps.core.actions.people import remove_person
 from apps.core.jobs import keep_time
 from apps.core.refusals import Invalid
-from apps.missions.actions.claims import claim_task, complete_task, fail_task, renew_lease
-from apps.missions.actions.tasks import cancel_task
+from apps.missions.actions.claims import (
+    block_task,
+    claim_task,
+    complete_task,
+    fail_task,
+    renew_lease,
+)
+from apps.missions.actions.tasks import cancel_task, unblock_task
 from apps.missions.models import Claim, Task
+from apps.missions.spend import spend_of
 from tests.support.cast import active_mission, draft, fresh, refused, task, turn_back, waiting, who
 from tests.support.sql import together
 
@@ -123,6 +130,39 @@ def test_blockers_hold_a_task_until_all_are_done(db):
         complete_task(who("quant"), task=claim_task(who("quant"), task=blocker))
         assert fresh(last).status == status
     assert waiting("risk") == [(last.ref, "claim_task")]
+
+
+def test_a_blocked_task_keeps_its_cost_and_waits_for_its_author(db):
+    work = claim_task(who("quant"), task=task(assignee="quant", budget_money=5))
+    with refused("WRONG_STATE"):
+        unblock_task(who("ops"), task=work, answer="Go on")
+    assert block_task(who("quant"), task=work, reason="No prices", money=2).status == "BLOCKED"
+    money = spend_of(work).money
+    assert (money.charged, money.reserved) == (2, 0) and "unblock it" in fresh(work).waits_for()
+    assert (work.ref, "unblock_task") in waiting("ops") and not waiting("ceo")
+    with refused("NOT_CLAIMABLE"):
+        claim_task(who("quant"), task=work)
+    with refused("NOT_CLAIMED"):
+        complete_task(who("quant"), task=work)
+    with refused("OUT_OF_SCOPE"):
+        unblock_task(who("quant"), task=work, answer="Go on")
+    unblock_task(who("ops"), task=work, answer="They are imported")
+    assert who("quant").notices.get().text == "Unblocked: Work"
+    assert complete_task(who("quant"), task=claim_task(who("quant"))).status == "DONE"
+
+
+def test_a_task_blocked_on_another_is_freed_by_it(db):
+    first, work = task(), claim_task(who("quant"), task=task())
+    with refused("INVALID_VALUE", "only for earlier ones"):
+        block_task(who("quant"), task=work, reason="Stuck", blockers=[task()])
+    block_task(who("quant"), task=work, reason="Stuck", blockers=[first])
+    assert (work.ref, "unblock_task") not in waiting("ops")
+    with refused("WRONG_STATE", "waits for other tasks"):
+        unblock_task(who("ops"), task=work, answer="Go on")
+    complete_task(who("strat"), task=claim_task(who("strat"), task=first))
+    claim_task(who("quant"), task=work)
+    with refused("INVALID_INPUT", "done already"):
+        block_task(who("quant"), task=work, reason="Stuck", blockers=[first])
 
 
 def test_what_waits_for_a_dead_task_is_cancelled(db):

@@ -15,6 +15,7 @@ from apps.org.actions.staffing import pause_agent, resume_agent, retrain_agent
 from apps.org.models import Agent, Desk, Role, Team
 from apps.org.queries import channels_of
 from apps.research.actions.data import upload_prices
+from tests.org.test_rules_of_structure import approve
 from tests.support.cast import (
     active_mission,
     carried,
@@ -209,14 +210,14 @@ def test_a_teams_members_lead_and_channel_change_by_decision(db):
 
 def test_only_those_whom_the_change_names_join_leave_or_lead(sql):
     team = a_team()
-    why = {"justification": "Why", "predicted_effect": "What"}
-    change = changes.propose_team_change(who("cio"), team=team, joining=["valid"], **why)
+    change = changes.propose_team_change(who("cio"), team=team, joining=["risk"], **WORDS)
     for rule, write in {
         "joining": lambda: sql.insert("org_teammember", team_id=team, member_id=who("valid")),
         "leaving": lambda: sql.update(team.places.last(), left_at="2020-01-01"),
         "new_lead": lambda: sql.update(team, lead_id=who("quant")),
     }.items():
         with sql.refused("runtime", f"{rule}_takes_an_org_change"):
+            approve(sql, change)
             write()
     with sql.refused("cio", "written_with_its_source"):
         sql.insert("core_citation", source_id=change, role="leaver", cited_id=who("quant"))

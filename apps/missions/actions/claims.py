@@ -13,6 +13,7 @@ from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Count, Dollars, Input, Prose, Tokens
 from apps.missions import progress
+from apps.missions.actions.tasks import Blockers
 from apps.missions.models import Claim, Task, Undertaking
 from apps.missions.models.tasks import LEASE_ENDED, LONGEST_LEASE_MINUTES
 from apps.org.actions.inputs import Cost
@@ -120,6 +121,8 @@ def _my_claim(actor: Principal, task: Task) -> Claim:
         raise Refused("NOT_CLAIMED", "settle_claim", "Claim this task first.")
     if claim.outcome in ("EXPIRED", "RELEASED"):
         raise Refused("LEASE_EXPIRED", "late_result_is_refused", LEASE_ENDED)
+    if claim.outcome == "BLOCKED":
+        raise Refused("NOT_CLAIMED", "settle_claim", "You gave this task back. Claim it again.")
     return claim
 
 
@@ -167,6 +170,32 @@ class FailTask(Cost, Failure):
 def fail_task(actor: Principal, data: FailTask) -> Task:
     """Say that you could not do your task, and what it cost. A failed task stays failed."""
     return _settle(actor, data.task, data, outcome="FAILED", note=data.reason)
+
+
+class Obstacle(Failure):
+    blockers: Blockers = []
+    """Earlier tasks that must be done first. With none, it waits for someone to unblock it."""
+
+
+class BlockTask(Cost, Obstacle):
+    pass
+
+
+@action("Block", needs=SETTLE, on="task", offered=_holds_lease)
+def block_task(actor: Principal, data: BlockTask) -> Task:
+    """Give your task back because something stands in its way, with what it has cost so far.
+    It can be claimed again once it is unblocked."""
+    task = data.task
+    _my_claim(actor, task).update(
+        money=data.money, tokens=data.tokens, outcome="BLOCKED", note=data.reason
+    )
+    if data.blockers and not progress.wait_for(task, data.blockers):
+        raise Invalid({"blockers": "That is done already, so there is nothing to wait for."})
+    with acting_as("runtime"):
+        task.update(status=Task.Status.BLOCKED, reason=f"{actor}: {data.reason}")
+    progress.cancel_if_exhausted(task)
+    progress.exhaust_what_is_spent(task)
+    return task
 
 
 def _settle(actor: Principal, task: Task, cost: Cost, **ending: Any) -> Task:

@@ -3,15 +3,16 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.actions.notices import notify
 from apps.core.models import Citation, Principal
 from apps.core.models.base import entities
-from apps.core.refusals import Invalid
+from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu, Options
 from apps.core.writes.inputs import Input, Line, Moment, Prose
 from apps.missions import progress
-from apps.missions.models import Blocker, Mission, Project, Task
-from apps.missions.models.undertakings import OPEN_TASK, TAKES_WORK
+from apps.missions.models import Mission, Project, Task
+from apps.missions.models.undertakings import TAKES_WORK
 from apps.org.actions.decisions import decide_alone, decide_in_meeting
 from apps.org.actions.inputs import Budget, Colleague, Records
 from apps.org.models import Decision, Role
@@ -20,6 +21,7 @@ from apps.org.models.shared import Priority
 RecordType = Annotated[
     str, Options(lambda: {str(m._meta.model_name): str(m._meta.verbose_name) for m in entities()})
 ]
+Blockers = Annotated[list[Task], Field(max_length=50, title="Waits for")]
 Charter = Annotated[Role | None, Menu(by_software=False)]
 
 
@@ -32,7 +34,7 @@ class Brief(Input):
     """With no assignee, whoever holds it may claim the task. With neither, any agent may."""
     mission: Mission | None = None
     project: Project | None = None
-    blockers: Annotated[list[Task], Field(max_length=50, title="Waits for")] = []
+    blockers: Blockers = []
     inputs: Records = []
     expects: Annotated[RecordType | None, Field(title="Expected type of result")] = None
     priority: Priority = Priority.NORMAL
@@ -61,11 +63,7 @@ def create_task(actor: Principal, data: CreateTask) -> Task:
     )
     Citation.add(task, data.inputs, "input")
     progress.assign(task, data.assignee)
-    blockers = [each.lock() for each in sorted(set(data.blockers), key=lambda each: each.pk)]
-    for ended in (each for each in blockers if each.status not in (*OPEN_TASK, "DONE")):
-        raise Invalid({"blockers": f"{ended.ref} has ended without being done."})
-    Blocker.objects.bulk_create(Blocker(task=task, blocker=each) for each in blockers)
-    if any(each.status != "DONE" for each in blockers):
+    if progress.wait_for(task, data.blockers):
         with acting_as("runtime"):
             task.update(status=Task.Status.BLOCKED)
     return task
@@ -80,6 +78,29 @@ class CancelTask(Input):
 def cancel_task(actor: Principal, data: CancelTask) -> Task:
     """End a task that is no longer wanted, and those that wait for it."""
     return progress.finish(progress.lock_work(data.task), "CANCELLED", f"{actor}: {data.reason}")
+
+
+class UnblockTask(Input):
+    task: Task
+    answer: Prose
+    """What has changed, so that the work can go on."""
+
+
+@action(
+    "Unblock",
+    needs="missions.Task:unblock",
+    on="task",
+    offered=lambda _, task: not task.undone_blockers().exists(),
+)
+def unblock_task(actor: Principal, data: UnblockTask) -> Task:
+    """Queue a task again that its claimant blocked. One that waits for other tasks is freed by them."""
+    task = progress.lock_work(data.task)
+    if task.status != Task.Status.BLOCKED:
+        raise Refused("WRONG_STATE", "unblock_task", "This task is not blocked.")
+    with acting_as("runtime"):
+        task.update(status=Task.Status.QUEUED, reason=f"{actor}: {data.answer}")
+    notify(task.claims.latest("id").created_by_id, task, f"Unblocked: {task.subject}")
+    return task
 
 
 @after(decide_in_meeting, decide_alone)

@@ -1126,6 +1126,7 @@ class Migration(migrations.Migration):
                                 choices=[
                                     ("DONE", "Done"),
                                     ("FAILED", "Failed"),
+                                    ("BLOCKED", "Blocked"),
                                     ("EXPIRED", "Expired"),
                                     ("RELEASED", "Released"),
                                 ],
@@ -1160,7 +1161,8 @@ class Migration(migrations.Migration):
                         "constraints": [
                             models.UniqueConstraint(
                                 condition=models.Q(
-                                    ("outcome__in", ("EXPIRED", "RELEASED")), _negated=True
+                                    ("outcome__in", ("EXPIRED", "RELEASED", "BLOCKED")),
+                                    _negated=True,
                                 ),
                                 fields=("task",),
                                 name="one_claimant_wins",
@@ -1171,7 +1173,7 @@ class Migration(migrations.Migration):
                                 condition=models.Q(
                                     ("outcome", "DONE"),
                                     models.Q(
-                                        ("outcome", "FAILED"),
+                                        ("outcome__in", ("FAILED", "BLOCKED")),
                                         ("result", None),
                                         models.Q(("note", ""), _negated=True),
                                     ),
@@ -1185,7 +1187,7 @@ class Migration(migrations.Migration):
                                 ),
                                 name="claim_ends_with_its_account",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="Cost and result come when a claim ends, and a failure says why.",
+                                violation_error_message="Cost and result come when a claim ends, and one that fails or is blocked says why.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(
@@ -1197,11 +1199,14 @@ class Migration(migrations.Migration):
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(
-                                    ("outcome__in", ["DONE", "FAILED", "EXPIRED", "RELEASED", ""])
+                                    (
+                                        "outcome__in",
+                                        ["DONE", "FAILED", "BLOCKED", "EXPIRED", "RELEASED", ""],
+                                    )
                                 ),
                                 name="missions_claim_outcome_choice",
                                 violation_error_code="INVALID_VALUE",
-                                violation_error_message="The outcome must be one of DONE, FAILED, EXPIRED, RELEASED.",
+                                violation_error_message="The outcome must be one of DONE, FAILED, BLOCKED, EXPIRED, RELEASED.",
                             ),
                             models.CheckConstraint(
                                 condition=models.Q(("money__gte", 0), ("money__lt", 10000000000)),

@@ -10,7 +10,6 @@ from apps.core.database.rules import (
     check,
     lock_row,
     unique,
-    written_with,
 )
 from apps.core.models import Entity, Part, Principal, Record
 from apps.core.models.fields import Markdown, Money, choices
@@ -22,6 +21,8 @@ LONGEST_LEASE_MINUTES = 24 * 60
 LEASE_ENDED = "Your lease has ended, so the task is no longer yours. Claim it again if it is free."
 UNBLOCKED = """NOT EXISTS (SELECT FROM missions_blocker b JOIN missions_task t ON t.id = b.blocker_id
     WHERE b.task_id = {} AND t.status <> 'DONE')"""
+# How a claim can end and leave its task to be claimed again.
+GIVEN_BACK = ("EXPIRED", "RELEASED", "BLOCKED")
 LOCK_WORK = "PERFORM mc_lock_work(NEW.task_id, NEW.created_by_id);"
 
 
@@ -67,8 +68,8 @@ class Task(Budgeted):
                 {
                     "QUEUED": "CLAIMED BLOCKED REFUSED_BUDGET CANCELLED",
                     "BLOCKED": "QUEUED CANCELLED",
-                    "CLAIMED": "IN_PROGRESS DONE FAILED QUEUED CANCELLED",
-                    "IN_PROGRESS": "DONE FAILED QUEUED CANCELLED",
+                    "CLAIMED": "IN_PROGRESS DONE FAILED BLOCKED QUEUED CANCELLED",
+                    "IN_PROGRESS": "DONE FAILED BLOCKED QUEUED CANCELLED",
                 },
             ),
             Rule(
@@ -85,26 +86,37 @@ class Task(Budgeted):
             Rule(
                 "task_follows_its_claim",
                 on=INSERT | UPDATE,
-                require="""SELECT NEW.result_id IS NOT DISTINCT FROM c.result_id AND CASE NEW.status
+                require=f"""SELECT NEW.result_id IS NOT DISTINCT FROM c.result_id AND CASE NEW.status
                         WHEN 'CLAIMED' THEN c.outcome = '' WHEN 'IN_PROGRESS' THEN c.outcome = ''
                         WHEN 'DONE' THEN c.outcome = 'DONE'
                         WHEN 'FAILED' THEN c.outcome IN ('FAILED', 'EXPIRED')
-                        ELSE c.id IS NULL OR c.outcome IN ('EXPIRED', 'RELEASED') END
+                        ELSE c.id IS NULL OR c.outcome IN {GIVEN_BACK} END
                     FROM (SELECT max(id) AS id FROM missions_claim WHERE task_id = NEW.id) latest
                     LEFT JOIN missions_claim c USING (id)""",
                 code="NOT_AS_CLAIMED",
                 message="A task's status and result follow from its latest claim.",
+            ),
+            Rule(
+                "task_waits_for_its_blockers",
+                on=UPDATE,
+                only_if="(OLD.status, NEW.status) = ('BLOCKED', 'QUEUED')",
+                require=UNBLOCKED.format("NEW.id"),
+                code="WRONG_STATE",
+                message="It waits for other tasks, and is queued again once they are done.",
             ),
         ]
 
     def open_claim(self) -> "Claim | None":
         return self.claims.filter(outcome="").first()
 
+    def undone_blockers(self) -> models.QuerySet["Blocker"]:
+        return self.blockers.exclude(blocker__status="DONE")
+
     def waits_for(self) -> str:
         if self.status == self.Status.BLOCKED:
-            undone = self.blockers.exclude(blocker__status="DONE").values_list(
-                "blocker__ref", flat=True
-            )
+            undone = self.undone_blockers().values_list("blocker__ref", flat=True)
+            if not undone:
+                return "a department's head, the Executive or the board to unblock it"
             return f"{', '.join(undone)} to be done"
         if self.status == self.Status.QUEUED:
             for work in (self.mission, self.project):
@@ -130,13 +142,25 @@ class Blocker(Part):
                 "A task waits only for earlier ones, so there is never a circle.",
             ),
         ]
-        triggers = [written_with("task", "missions_task")]
+        triggers = [
+            Rule(
+                "blocker_is_named_in_time",
+                require="""SELECT mc_is_new(t.id, t.created_by_id)
+                        OR t.status IN ('CLAIMED', 'IN_PROGRESS') AND (
+                            SELECT (outcome, created_by_id) = ('BLOCKED', NEW.created_by_id)
+                            FROM missions_claim WHERE task_id = t.id ORDER BY id DESC LIMIT 1)
+                    FROM missions_task t WHERE t.id = NEW.task_id""",
+                code="ALREADY_WRITTEN",
+                message="A blocker is named by a task's author as it is added, "
+                "or by its claimant as they block it.",
+            )
+        ]
 
 
 class Claim(Entity):
     """A lease on a task. It reserves budget when it is taken, and settles it when it ends."""
 
-    Outcome = choices("Outcome", "DONE FAILED EXPIRED RELEASED")
+    Outcome = choices("Outcome", "DONE FAILED BLOCKED EXPIRED RELEASED")
 
     task = models.ForeignKey(Task, models.PROTECT, related_name="claims")
     mission = models.ForeignKey(
@@ -167,14 +191,14 @@ class Claim(Entity):
                 "one_claimant_wins",
                 "task",
                 "Someone has claimed this task already.",
-                condition=~Q(outcome__in=("EXPIRED", "RELEASED")),
+                condition=~Q(outcome__in=GIVEN_BACK),
             ),
             check(
                 "claim_ends_with_its_account",
                 Q(outcome="DONE")
-                | Q(outcome="FAILED", result=None) & ~Q(note="")
+                | Q(outcome__in=("FAILED", "BLOCKED"), result=None) & ~Q(note="")
                 | Q(outcome__in=("", "EXPIRED", "RELEASED"), result=None, money=None, tokens=None),
-                "Cost and result come when a claim ends, and a failure says why.",
+                "Cost and result come when a claim ends, and one that fails or is blocked says why.",
             ),
         ]
         triggers = [
@@ -184,7 +208,7 @@ class Claim(Entity):
                 mission_id="(SELECT mission_id FROM missions_task WHERE id = NEW.task_id)",
                 project_id="(SELECT project_id FROM missions_task WHERE id = NEW.task_id)",
             ),
-            Lifecycle("outcome", "", {"": "DONE FAILED EXPIRED RELEASED"}),
+            Lifecycle("outcome", "", {"": "DONE FAILED BLOCKED EXPIRED RELEASED"}),
             Rule(
                 "claim_is_on_a_task_that_is_free",
                 require=f"""SELECT mc_may_claim(task, NEW.created_by_id) AND {UNBLOCKED.format("task.id")}
@@ -219,7 +243,8 @@ class Claim(Entity):
                 require="""CASE WHEN mc_kind(NEW.updated_by_id) = 'SOFTWARE'
                     THEN NEW.outcome = 'RELEASED'
                         OR NEW.outcome = 'EXPIRED' AND OLD.expires_at <= NEW.updated_at
-                    ELSE NEW.outcome IN ('', 'DONE', 'FAILED') AND OLD.expires_at > NEW.updated_at END""",
+                    ELSE NEW.outcome IN ('', 'DONE', 'FAILED', 'BLOCKED')
+                        AND OLD.expires_at > NEW.updated_at END""",
                 code="LEASE_EXPIRED",
                 message=LEASE_ENDED,
             ),

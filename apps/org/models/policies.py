@@ -48,7 +48,6 @@ class AgentPolicy(Entity):
     reason = Markdown("last reason given", blank=True)
 
     prefix, title_sql = "POL", "description"
-    when_empty = {"applies_when": "always"}
 
     class Meta:
         verbose_name, verbose_name_plural = "agent policy", "agent policies"

@@ -33,7 +33,7 @@ def beside_the_original(request: Any, review: Objection | Replication) -> dict[s
     }
 
 
-@panel(Meeting, "research/objections.html")
+@panel(Meeting, "research/objections.html", last=True)
 def objections_raised(request: Any, meeting: Meeting) -> dict[str, Any] | None:
     raised = meeting.objections.select_related("created_by", "target").order_by("id")
     shown = [(each, beside_the_original(request, each)) for each in raised]
