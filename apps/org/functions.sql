@@ -96,3 +96,23 @@ CREATE OR REPLACE FUNCTION mc_policies(principal bigint) RETURNS SETOF org_agent
     AND NOT EXISTS (SELECT FROM org_policyoverride
         WHERE policy_id = p.id AND agent_id = principal AND until > statement_timestamp())
 $$ LANGUAGE sql STABLE;
+
+-- Whether the change being applied to a team names this principal in this role.
+CREATE OR REPLACE FUNCTION mc_changing_team(team bigint, named_as text, principal bigint)
+RETURNS boolean AS $$
+    SELECT EXISTS (SELECT FROM org_orgchange c JOIN core_citation named ON named.source_id = c.id
+        WHERE (c.status, c.kind, c.team_id) = ('APPROVED', 'CHANGE_TEAM', team)
+        AND (named.role, named.cited_id) = (named_as, principal))
+$$ LANGUAGE sql STABLE;
+
+-- Policies that say different things of one action, to someone whom both bind now. The first prevails.
+CREATE OR REPLACE FUNCTION mc_policy_conflicts() RETURNS TABLE (prevails bigint, yields bigint) AS $$
+    WITH binding AS (
+        SELECT who.id AS principal, p.id, p.action,
+            array_position(ARRAY['DENY', 'REQUIRE', 'ALLOW'], p.kind) AS rank
+        FROM core_principal who, mc_policies(who.id) p
+        WHERE who.is_active AND who.kind <> 'SOFTWARE' AND p.action <> '' AND EXISTS (
+            SELECT FROM core_membership JOIN org_role USING (group_id) WHERE principal_id = who.id))
+    SELECT DISTINCT a.id, b.id FROM binding a JOIN binding b USING (principal, action)
+    WHERE a.rank < b.rank ORDER BY 1, 2
+$$ LANGUAGE sql STABLE;

@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 from apps.knowledge.actions.lessons import record_lesson
 from apps.knowledge.models import Item
+from apps.org.actions.decisions import decide_in_meeting
+from apps.org.actions.meetings import convene_meeting, take_turn
 from apps.research.actions.data import record_observation
 from apps.research.actions.findings import add_evidence, write_finding
 from apps.research.actions.review import raise_objection, replicate, write_critique
@@ -66,14 +68,35 @@ def _a_confirmation_that_falls() -> None:
         signal="change(close, 10)",
         otherwise="SHORT",
     )
-    raise_objection(
+    review = convene_meeting(
+        who("lead-r"),
+        type="RESEARCH_REVIEW",
+        subject="Believe the two-week rule",
+        about=quick,
+        participants=["critic"],
+    )
+    doubt = raise_objection(
         who("critic"),
         target=quick,
+        meeting=review,
         type="COST_UNDERSTATED",
         severity="CRITICAL",
         statement="It turns its whole book over every few days.",
     )
+    take_turn(
+        who("critic"),
+        meeting=review,
+        kind="OBJECTION",
+        body="Try it at a higher cost first.",
+        evidence=[doubt],
+    )
     run_what_is_queued()
+    decide_in_meeting(
+        who("lead-r"),
+        meeting=review,
+        outcome="REJECTED",
+        rationale="It does not survive its costs.",
+    )
     record_lesson(
         who("know"), source=quick, statement="Check turnover before trusting a short window"
     )
@@ -105,7 +128,7 @@ def _a_finding_of_failure() -> None:
         statement="So the same rule on futures could come out otherwise",
         parents=[quoted],
     )
-    record_observation(
+    negative = record_observation(
         who("intel"),
         desk=oil.desk,
         subject="WTI front-month future, settlement",
@@ -113,4 +136,12 @@ def _a_finding_of_failure() -> None:
         as_of=datetime(2020, 4, 20, tzinfo=UTC),
         value=-37.63,
         statement="A price below zero, after the end of the desk's data.",
+    )
+    add_evidence(
+        who("lead-r"),
+        finding=finding,
+        kind="SOURCED_CLAIM",
+        polarity="CONTRADICTS",
+        statement="A future can part from anything that the desk's spot prices show",
+        observation=negative,
     )
