@@ -43,7 +43,9 @@ def me(request: Any) -> dict[str, Any]:
         "definition": guidance.definition_of(principal),
         "objective": guidance.described(guidance.objective_of(principal)),
         "policies": list(
-            guidance.policies_of(principal).values("ref", "kind", "action", "description")
+            guidance.policies_of(principal).values(
+                "ref", "kind", "action", "applies_when", "description"
+            )
         ),
         "execution_policies": exports.as_dicts(
             ExecutionPolicy.objects.filter(pk__in=governing(principal))
