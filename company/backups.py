@@ -20,7 +20,7 @@ from django.core.files.storage import Storage, storages
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from apps.core.storage import new_file
-from company.cli import owner_url
+from company.database import owner_url
 from company.errors import CannotStart
 from company.home import KEYS, STORAGES, given_secret, keep_secret
 from company.postgres import binaries

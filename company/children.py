@@ -12,10 +12,15 @@ from contextlib import contextmanager, suppress
 GRACE_SECONDS, LONGEST_PAUSE_SECONDS = 15, 10
 
 
+def python(module: str, *arguments: object) -> list[str]:
+    """The command that runs a module, and imports nothing from the folder that it starts in."""
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]
+
+
 class Child:
     def __init__(self, name: str, module: str, *arguments: object, as_owner: bool = False) -> None:
         self.name = name
-        self._command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+        self._command = python(module, *arguments)
         self._environment = {
             key: value
             for key, value in os.environ.items()

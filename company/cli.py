@@ -2,17 +2,15 @@
 
 import io
 import os
+import re
 import signal
-import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from company import loading
+from company import database
 from company.errors import CannotStart
-from company.home import default_home, home
+from company.home import default_home
 
 HELP = """usage: mission-control COMMAND [--help]
 
@@ -47,6 +45,7 @@ With no database:
 BESIDE_AN_AGENT = {"mcp", "work", "new_key"}
 FROM_ANY_HOST = {"adopt", "database_url", "verify"}
 AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
+COMMANDS = {*re.findall(r"^  (\w+)", HELP, re.MULTILINE), *AS_OWNER, "check", "shell", "dbshell"}
 
 
 def main() -> None:
@@ -77,6 +76,8 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         return print(HELP)
     if name in ("version", "--version"):
         return print(version("mission-control"))
+    if name not in COMMANDS:
+        raise CannotStart(f"There is no command {name}. See `mission-control help`.")
     if name in BESIDE_AN_AGENT:
         from company.agent import commands
 
@@ -103,15 +104,15 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
     try:
-        with _database():
+        with database.available():
             if name in AS_OWNER:
-                _become_owner()
+                database.become_owner()
             elif name != "restore":
-                if unfinished_restore().exists():
+                if database.unfinished_restore().exists():
                     raise CannotStart(
                         "A restore into this home did not finish. Restore into a new one."
                     )
-                bring_schema_up_to_date()
+                database.bring_schema_up_to_date()
                 if name not in FROM_ANY_HOST:
                     from company import hosts
 
@@ -119,52 +120,3 @@ def _dispatch(name: str, arguments: list[str]) -> None:
             execute_from_command_line(command_line)
     except (db.OperationalError, psycopg.OperationalError) as error:
         raise CannotStart(f"The database (DATABASE_URL) cannot be used: {error}") from error
-
-
-@contextmanager
-def _database() -> Iterator[None]:
-    if os.environ.get("DATABASE_URL"):
-        yield
-        return
-    from company.postgres.cluster import OWNER, Cluster
-
-    with Cluster(home()).running() as cluster:
-        os.environ.update(DATABASE_URL=cluster.url(), DATABASE_OWNER_URL=cluster.url(OWNER))
-        yield
-
-
-def unfinished_restore() -> Path:
-    return home() / "restoring"
-
-
-def owner_url() -> str:
-    if url := os.environ.get("DATABASE_OWNER_URL"):
-        return url
-    raise CannotStart("This needs the database's owner. Set DATABASE_OWNER_URL.")
-
-
-def _become_owner() -> None:
-    import psycopg
-
-    with psycopg.connect(os.environ["DATABASE_URL"]) as connection:
-        os.environ["MISSION_CONTROL_APPLICATION_ROLE"] = connection.info.user
-    os.environ["DATABASE_URL"] = owner_url()
-
-
-def bring_schema_up_to_date() -> None:
-    import django
-
-    with loading.for_good():
-        django.setup()
-    from apps.core.database import schema
-
-    if schema.is_current():
-        return
-    if not os.environ.get("DATABASE_OWNER_URL"):
-        raise CannotStart(
-            "The database's schema is not this version's. "
-            "Run `migrate` with DATABASE_OWNER_URL set."
-        )
-    # A process of its own, so that this one never connects as the owner.
-    if subprocess.call([sys.executable, "-P", "-m", "company", "migrate", "--verbosity=0"]):
-        raise CannotStart("The database could not be migrated.")

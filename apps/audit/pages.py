@@ -6,7 +6,7 @@ from django.urls import path
 from django.utils import timezone
 
 from apps.audit import dossiers, downloads, queries, traces, verification
-from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall, Trace
+from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall
 from apps.core.models import Entity, Principal, Record
 from apps.core.reads.listings import LISTINGS, listing
 from apps.core.reads.panels import panel
@@ -71,8 +71,7 @@ def traces_page(request: Any) -> HttpResponse:
     )
     if reader != request.user and not request.user.reads_everything:
         raise Withheld("OUT_OF_SCOPE", "Only auditors see what others have asked for.")
-    own = Trace.objects.filter(principal=reader).order_by("-at")
-    rows = traces.before(request.user, record, reader) if record else own
+    rows = traces.before(request.user, record, reader)
     context = {
         "record": record,
         "reader": reader,

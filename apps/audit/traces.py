@@ -43,9 +43,10 @@ def _brief(value: Any, depth: int = 0) -> Any:
     )
 
 
-def before(reader: Principal, record: Record, by: Any = None) -> QuerySet[Trace]:
-    """What its author, or someone else, had asked for by the time that it was written. Latest first."""
-    earlier = Trace.visible_to(reader).filter(
-        principal=by or record.created_by_id, at__lt=record.created_at
-    )
-    return earlier.order_by("-at")
+def before(reader: Principal, record: Record | None, by: Any = None) -> QuerySet[Trace]:
+    """What its author, or someone else, had asked for by the time that it was written. With no
+    record, the reader's own requests so far. Latest first."""
+    rows = Trace.visible_to(reader).order_by("-at")
+    if record is None:
+        return rows.filter(principal=by or reader)
+    return rows.filter(principal=by or record.created_by_id, at__lt=record.created_at)

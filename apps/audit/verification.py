@@ -1,6 +1,5 @@
 """Check the whole record: chain, anchors, rows, artifacts and safeguards."""
 
-import hashlib
 import json
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
@@ -20,6 +19,7 @@ from apps.core import chain
 from apps.core.database import definitions, safeguards
 from apps.core.database.triggers import payload_sql
 from apps.core.models import Artifact, Entity, Record
+from apps.core.models.artifacts import ArtifactDamaged
 from apps.core.models.base import ledgered_models
 
 LAST = "last-verification.json"
@@ -145,12 +145,6 @@ def _rows() -> Iterator[str]:
 def _artifacts() -> Iterator[str]:
     for artifact in Artifact.objects.iterator():
         try:
-            with artifact.open() as file:
-                digest = hashlib.sha256()
-                for chunk in file.chunks():
-                    digest.update(chunk)
-        except FileNotFoundError:
-            yield f"{artifact.ref} (artifact): its file is missing."
-        else:
-            if digest.hexdigest() != artifact.hash:
-                yield f"{artifact.ref} (artifact): its file does not match its hash."
+            artifact.open().close()
+        except ArtifactDamaged as damage:
+            yield str(damage)

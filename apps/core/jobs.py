@@ -13,7 +13,7 @@ from procrastinate.jobs import Status
 KEEP_FINISHED_HOURS = 24 * 7
 # For a database or disk that is away. A job finds what is left to do, so repeating one is safe.
 PATIENTLY = RetryStrategy(max_attempts=12, exponential_wait=2)
-# The queue of jobs that only a clock starts.
+# The queue of routine jobs, which work that was asked for does not depend on.
 WATCH = "watch"
 _duties: list[Callable[[], None]] = []
 
@@ -66,12 +66,12 @@ async def retry_stalled(context: JobContext, timestamp: int = 0) -> None:
 
 
 @app.periodic(cron="17 3 * * *")
-@app.task(queueing_lock="forget_old_jobs")
+@app.task(queue=WATCH, queueing_lock="forget_old_jobs")
 async def forget_old_jobs(timestamp: int) -> None:
     await app.job_manager.delete_old_jobs(nb_hours=KEEP_FINISHED_HOURS)
 
 
 @app.periodic(cron="23 3 * * *")
-@app.task(queueing_lock="forget_old_sessions")
+@app.task(queue=WATCH, queueing_lock="forget_old_sessions")
 def forget_old_sessions(timestamp: int) -> None:
     call_command("clearsessions")

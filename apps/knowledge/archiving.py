@@ -59,13 +59,22 @@ class Archiving:
     def __post_init__(self) -> None:
         self._named = lru_cache(2000)(_get_or_create)
 
+    @classmethod
+    def begin(cls, name: str) -> "Archiving":
+        """An import that a command makes."""
+        with software_writes("import_archive", "command", by="importer"):
+            return cls(ArchiveImport.objects.create(name=name), "command")
+
     def add_file(self, file: IO[bytes], name: str, folder: str) -> None:
         name = shown_file(name)
         digest, size = hashlib.file_digest(cast(Any, file), "sha256").hexdigest(), file.tell()
         # The same lines are the same items under any name. A note is known by its name.
         known_as = f"{folder}/{name}" if files.is_note(name) else None
         scans = Scan.objects.filter(hash=digest, **{"name": known_as} if known_as else {})
-        scan = scans.order_by("id").first()
+        alike = (
+            each for each in scans.order_by("id") if files.is_note(each.name) == bool(known_as)
+        )
+        scan = next(alike, None)
         # A note can go back to what it once said, and that version is then current again.
         earlier = None if known_as and not versions.is_current(digest, name, folder) else scan
         if earlier:

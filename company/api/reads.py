@@ -6,11 +6,11 @@ from typing import Annotated, Any
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from ninja import Query, Router
 
-from apps.core.charters import CHARTERS, HUMAN_ROLES
+from apps.core.charters import CHARTERS
 from apps.core.models import Artifact, Event
-from apps.core.pages.records import load, serve_artifact
 from apps.core.reads import exports, inbox
 from apps.core.reads.listings import LISTINGS, by_slug
+from apps.core.reads.records import load, serve_artifact
 from apps.knowledge.queries import standing_rules_for
 from apps.missions.execution import governing
 from apps.missions.models import ExecutionPolicy
@@ -35,7 +35,7 @@ def me(request: Any) -> dict[str, Any]:
         **{name: getattr(principal, name) for name in ("ref", "username", "name", "kind")},
         "credential": caller.credential.label,
         "credential_expires_at": caller.credential.expires_at,
-        "roles": [role for role in HUMAN_ROLES if f"role:{role}" in principal.group_names],
+        "roles": principal.roles,
         "charters": {
             c.name: c.remit for c in CHARTERS.values() if c.group in principal.group_names
         },
@@ -111,6 +111,7 @@ def list_events(request: Any, after: Seq = 0, limit: Limit = 100) -> dict[str, A
     for event in events:
         event.update(actor=event["actor__ref"], subject=event["subject__ref"])
         event.update(row=json.loads(event["payload"]))
+    request.also_retrieved = [event["subject"] for event in events]
     return {"events": events, "next_after": events[-1]["seq"] if events else after}
 
 

@@ -9,9 +9,7 @@ from django.http import HttpResponse
 from ninja import Router
 
 from apps.audit import traces
-from apps.audit.models import Trace
 from apps.core.models import Record
-from apps.core.models.records import normal_ref
 from apps.core.writes.actions import ACTIONS
 from company.api import schemas
 from company.api.problems import Rejected
@@ -19,7 +17,7 @@ from company.api.reads import Limit
 
 PREFIX = "/api/v1/"
 # A record was retrieved if it stood in the reply by itself, and not only as a link from another.
-RETRIEVED = re.compile(rb'"(?:ref|subject)": "([A-Z]{2,4}-\d+)"')
+RETRIEVED = re.compile(rb'"ref": "([A-Z]{2,4}-\d+)"')
 router = Router(tags=["Reads"])
 
 
@@ -68,14 +66,10 @@ def list_traces(request: Any, before: str = "", limit: Limit = 50) -> Any:
     """Your own requests, latest first. An auditor may name any record, and gets what its author had
     asked for before writing it."""
     reader = request.auth.principal
-    record = Record.find(reader, before) if normal_ref(before) else None
+    record = Record.find(reader, before)
     if before and record is None:
         raise Rejected(404, "NOT_FOUND", "No record that you can see has that ref.")
-    rows = (
-        traces.before(reader, record)
-        if record
-        else Trace.objects.filter(principal=reader).order_by("-at")
-    )
+    rows = traces.before(reader, record)
     plain = [name for name in schemas.TraceRow.model_fields if name != "participation"]
     found = rows.values(*plain, "participation__ref")[:limit]
     return [{**row, "participation": row["participation__ref"]} for row in found]

@@ -21,9 +21,9 @@ from apps.knowledge.models import Item
 from company.bench import large, peers, words
 from company.bench.figures import Figure
 from company.bench.load import milliseconds
-from company.cli import owner_url
+from company.database import owner_url
 
-EVENTS_HASHED, PAGE = 500_000, 20
+PAGE = 20
 
 
 def grid() -> Iterator[Figure]:

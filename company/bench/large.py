@@ -2,7 +2,6 @@
 
 import random
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,7 +15,8 @@ from apps.core.models import Principal
 from apps.knowledge.models import Item
 from apps.research.models import Hypothesis, Registration
 from company.bench import words
-from company.cli import owner_url
+from company.children import python
+from company.database import owner_url
 
 HYPOTHESES, ITEMS, BATCH = 100_000, 200_000, 1000
 METRICS = ["effect", "sharpe", "annual_return", "volatility", "turnover"]
@@ -145,6 +145,6 @@ def import_items(count: int) -> float:
         file.writelines(words.archive_lines(range(first, first + count)))
         file.flush()
         began = time.perf_counter()
-        command = [sys.executable, "-P", "-m", "company", "import_archive", file.name]
+        command = python("company", "import_archive", file.name)
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return time.perf_counter() - began

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,13 +16,14 @@ from apps.core.models import Principal
 from apps.core.pages.sign_in import BACKEND
 from company.bench import servers
 from company.bench.load import HOST, Request, free_port
+from company.children import python
 from company.client import Signer
 
 
 @contextmanager
 def serving(workers: int = servers.WORKERS, **environment: str) -> Iterator[servers.Server]:
     port = free_port()
-    command = [sys.executable, "-P", "-m", "company", "serve", "--port", port, "--workers", workers]
+    command = python("company", "serve", "--port", port, "--workers", workers)
     # Without the owner's login it starts no backup in the middle of a measurement.
     own = {k: v for k, v in os.environ.items() if k != "DATABASE_OWNER_URL"}
     with servers.running(command, port, "/healthz", {**own, **environment}) as server:

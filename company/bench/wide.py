@@ -18,6 +18,7 @@ from apps.core.writes.actions import ACTIONS
 from company.bench import ours
 from company.bench.figures import Figure
 from company.bench.load import Caller, Request, milliseconds
+from company.children import python
 from company.pages.navigation import ROOMS
 from company.pages.stories import TOPICS
 from company.postgres.cluster import OWNER, Cluster
@@ -107,7 +108,7 @@ def _times(database: str, addresses: list[tuple[str, str]]) -> list[float]:
 def wide() -> Iterator[Figure]:
     """The peer is the demo. Slowest first, by ratio."""
     as_owner = {"DATABASE_OWNER_URL": Cluster(settings.HOME).url(OWNER, DEMO)}
-    adopt = [sys.executable, "-P", "-m", "company", "adopt"]  # Like any command, it migrates first.
+    adopt = python("company", "adopt")  # Like any command, it migrates first.
     subprocess.run(
         adopt, env={**os.environ, **_demo_environment(), **as_owner}, check=True, stdout=sys.stderr
     )

@@ -2,13 +2,12 @@
 
 import io
 
-from apps.core.acting import software_writes
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.actions.corpora import import_corpus
 from apps.knowledge.actions.graph import link_nodes, note_lead
 from apps.knowledge.actions.lessons import record_lesson, remember, retire_lesson
 from apps.knowledge.archiving import Archiving
-from apps.knowledge.models import ArchiveImport, CorpusTrial, Item
+from apps.knowledge.models import CorpusTrial, Item
 from apps.research.models import Hypothesis
 from company.demo.cast import who
 
@@ -63,8 +62,7 @@ def remember_things() -> None:
     import_corpus(
         who("know"), name="Example corpus (invented)", file={"name": "example.toml", "text": CORPUS}
     )
-    with software_writes("import_archive", "command", by="importer"):
-        archiving = Archiving(ArchiveImport.objects.create(name="Scripted notes"), "command")
+    archiving = Archiving.begin("Scripted notes")
     for name, text in NOTES.items():
         archiving.add_file(io.BytesIO(text.encode()), name, "Scripted notes")
     archiving.finish()

@@ -139,7 +139,7 @@ def frame(request: Any) -> dict[str, Any]:
     # Callables, so that a fragment which shows no frame makes none of its queries.
     return {
         "company": Company.objects.first,
-        "waiting_count": lambda: len(Inbox.of(request)),
+        "waiting_count": lambda: Inbox.of(request).shown_count,
         "room_groups": GROUPS,
         "place": lambda: dict(zip(("room", "tab"), _current(request), strict=True)),
         "pulse_url": lambda: pulse.url_for(getattr(request, "ledger_head", 0)),

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from company.children import python
 from company.errors import CannotStart
 
 OLDEST, NEWEST = 15, 18
@@ -62,7 +63,7 @@ def _install(home: Path, major: int) -> Path:
     print(f"Installing PostgreSQL {major} from conda-forge into {prefix} ...", file=sys.stderr)
     # A process of its own, for the umask: as root, another user has to run these programs.
     done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, prefix, str(major)],
+        python(__name__, prefix, major),
         umask=0o022,
         capture_output=True,
         text=True,

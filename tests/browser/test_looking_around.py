@@ -54,6 +54,8 @@ def test_live_pages_follow_the_ledger_and_leave_what_is_in_use(visit):
     address = focused.get_attribute("href")
     focused.focus()
     board.get_by_role("textbox", name="Reason").fill("Half a thought")
+    with timeline.expect_response(lambda quiet: quiet.status == 204):
+        pass
     draft(claim="Something new")
     proposed_mission()
     for page in (timeline, overview):

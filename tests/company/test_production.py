@@ -91,7 +91,7 @@ def test_files_and_anchors_can_live_in_a_bucket(bucket, api):
     assert not verification.run().faults
     bucket.put_object(Key=f"default/{report.path}", Body=b"Swapped")
     assert verification.run().faults == [
-        f"{report.ref} (artifact): its file does not match its hash."
+        f"The file of {report.ref} does not match its hash."
     ]
     bucket.objects.all().delete()
     bucket.delete()

@@ -164,7 +164,7 @@ def test_only_software_stores_a_report(sql):
 def test_a_second_row_with_a_sealed_files_hash_does_not_open_it(sql, api):
     with sql.as_("quant"):
         forged = sql.copy(registered().dataset.all_bars, kind="UPLOAD", sealed=False)
-    with problem(403, "FILE_MISSING"):
+    with problem(403, "FILE_DAMAGED"):
         api("quant").download(Record.objects.get(pk=forged).ref)
 
 

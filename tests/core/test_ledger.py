@@ -145,9 +145,7 @@ def test_verification_names_a_swapped_artifact(db, settings, tmp_path):
     settings.STORAGES = {**settings.STORAGES, "default": storage}
     artifact = Artifact.objects.earliest("id")
     (tmp_path / "copy" / artifact.path).write_text("other prices")
-    assert verification.run().faults == [
-        f"{artifact.ref} (artifact): its file does not match its hash."
-    ]
+    assert verification.run().faults == [f"The file of {artifact.ref} does not match its hash."]
 
 
 @pytest.mark.company("demo")

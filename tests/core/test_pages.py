@@ -8,10 +8,11 @@ from django.test.utils import CaptureQueriesContext
 
 from apps.core.jobs import work
 from apps.core.models import Artifact, Event, Refusal
-from apps.core.reads import tables
+from apps.core.reads import inbox, tables
 from apps.core.reads.listings import LISTINGS
+from apps.core.templatetags.records import inline
 from apps.research.models import Dataset, Hypothesis
-from tests.support.cast import draft, judged, refused, registered
+from tests.support.cast import draft, judged, proposed_mission, refused, registered
 
 HOSTILE = "<script>alert(1)</script> [x](javascript:alert(1)) <img src=x onerror=alert(1)>"
 
@@ -173,3 +174,23 @@ def test_work_that_ends_while_its_page_is_made_does_not_leave_it_stale(browse, m
     monkeypatch.setattr(Hypothesis, "progress_mark", lambda _: work(wait=False) or "")
     heading = browse("viewer").get("/r/HYP-0001/").text.partition("Written by")[0]
     assert f'data-status="{Hypothesis.objects.get().verdict.outcome}"' in heading
+
+
+def test_a_grid_can_stand_in_a_sentence():
+    assert inline({"n": [40.0, 80.0], "side": "long"}) == "n=40/80, side=long"
+
+
+def test_an_altered_artifact_is_not_downloaded(browse, api, settings, tmp_path):
+    storage = {**settings.STORAGES["default"], "OPTIONS": {"location": tmp_path}}
+    settings.STORAGES = {**settings.STORAGES, "default": storage}
+    artifact = Artifact.objects.get(ref=api("quant").upload("notes.txt", b"As written")["ref"])
+    (tmp_path / artifact.path).write_text("As altered")
+    page = browse("viewer").get(f"/r/{artifact.ref}/download/")
+    assert (page.status_code, "does not match its hash" in page.text) == (403, True)
+
+
+def test_a_full_inbox_does_not_claim_an_exact_count(browse, monkeypatch):
+    monkeypatch.setattr(inbox, "LONGEST", 2)
+    for _ in range(3):
+        proposed_mission()
+    assert ">2+</span>" in browse("board").get("/").text

@@ -120,3 +120,13 @@ def test_a_filter_finds_a_match_that_ranks_below_many_others(api):
     assert [each["ref"] for each in api("quant").search("zebras", author="strat", limit=1)] == [
         wanted.ref
     ]
+
+
+def test_records_that_stress_a_word_come_first_and_the_rest_follow(api):
+    filler = " ".join(f"word{n}" for n in range(40))
+    imported(record("brief", "Cocoa"), record("insistent", f"Cocoa, cocoa and cocoa. {filler}"))
+    titled = draft(claim="Cocoa trends").ref
+    search = api("quant").search
+    assert refs(search("cocoa")) == [titled, "ITM-0002", "ITM-0001"]
+    assert refs(search("cocoa", limit=1, offset=2)) == ["ITM-0001"]
+    assert refs(search("cocoa -word7")) == [titled, "ITM-0001"]

@@ -223,3 +223,8 @@ def test_an_agent_imports_by_api_and_reads_the_outcome(api):
     done = intel.record(run["ref"])
     assert (run["status"], done["status"], done["added"]) == ("RUNNING", "DONE", 1)
     assert done["warnings"][0].startswith("found.jsonl line 2")
+
+
+def test_lines_that_were_first_taken_for_a_note_can_still_be_imported(db):
+    assert imported(record("a"), record("b"), name="chat.txt").added == 1
+    assert imported(record("a"), record("b"), name="chat.jsonl").added == 2

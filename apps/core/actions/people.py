@@ -94,7 +94,7 @@ class SetRoles(Input):
 
     @classmethod
     def current(cls, person: Principal) -> dict[str, Any]:
-        return {"roles": [role for role in HUMAN_ROLES if f"role:{role}" in person.group_names]}
+        return {"roles": person.roles}
 
 
 @action("Change roles", needs="core.Membership:add", on="person", offered=is_active_person)

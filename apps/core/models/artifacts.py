@@ -1,4 +1,5 @@
 import hashlib
+from typing import Any, cast
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
@@ -53,14 +54,17 @@ class Artifact(Entity):
         return f"{'sealed' if self.sealed else self.hash[:2]}/{self.hash}"
 
     def open(self) -> File:
-        return default_storage.open(self.path)
-
-    def read(self) -> bytes:
+        """Only ever the bytes that were stored."""
         try:
-            with self.open() as file:
-                content = file.read()
+            file = default_storage.open(self.path)
         except FileNotFoundError as error:
             raise ArtifactDamaged(f"The file of {self.ref} is missing.") from error
-        if hashlib.sha256(content).hexdigest() != self.hash:
+        if hashlib.file_digest(cast(Any, file), "sha256").hexdigest() != self.hash:
+            file.close()
             raise ArtifactDamaged(f"The file of {self.ref} does not match its hash.")
-        return content
+        file.seek(0)
+        return file
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()

@@ -11,7 +11,7 @@ from django.db.models import Q
 from guardian.core import ObjectPermissionChecker
 from guardian.models import UserObjectPermissionBase
 
-from apps.core.charters import SOFTWARE
+from apps.core.charters import HUMAN_ROLES, SOFTWARE
 from apps.core.database.lookup import values_by
 from apps.core.database.rules import DELETE, INSERT, LOCK_LEDGER, UPDATE, Rule, check, unique
 from apps.core.matrix import AUDITORS, group_permissions
@@ -101,6 +101,10 @@ class Principal(Entity, AbstractBaseUser):
         return frozenset(
             name for (name,) in values_by(Membership, "principal", self.pk, "group__name")
         )
+
+    @property
+    def roles(self) -> list[str]:
+        return [role for role in HUMAN_ROLES if f"role:{role}" in self.group_names]
 
     @property
     def rights(self) -> frozenset[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import Http404, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
@@ -29,9 +29,7 @@ def list_page(request: Any, slug: str) -> HttpResponseBase:
     status = 200 if filters.is_valid() else 422
     wanted = request.GET.get("format") if filters.is_valid() else None
     if wanted == "csv":
-        attachment = {"Content-Disposition": f'attachment; filename="{slug}.csv"'}
-        lines = exports.csv_lines(rows)
-        return StreamingHttpResponse(lines, "text/csv; charset=utf-8", headers=attachment)
+        return exports.attachment(exports.csv_lines(rows), f"{slug}.csv", "text/csv; charset=utf-8")
     if wanted == "count":
         return render(request, "core/list.html#total", {"total": rows.count()})
     if wanted == "json":

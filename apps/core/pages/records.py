@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.text import capfirst
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.core.database.lookup import values_by
-from apps.core.models import Artifact, Entity, Event, Principal, Record
+from apps.core.models import Artifact, Entity, Event, Principal
 from apps.core.models.base import STAMPS
 from apps.core.reads import history
 from apps.core.reads.cells import STATUS_FIELDS, cell, plain
@@ -18,29 +17,11 @@ from apps.core.reads.derived import derived_facts
 from apps.core.reads.exports import as_json, part_rows
 from apps.core.reads.listings import LISTINGS, Listing, own_fields, with_links
 from apps.core.reads.panels import render_panels
+from apps.core.reads.records import find, load, serve_artifact
 from apps.core.reads.tables import Table
-from apps.core.refusals import Withheld
 from apps.core.writes.actions import offered_on
 
 RELATED_SHOWN, HISTORY_SHOWN, PARTS_SHOWN = 10, 12, 1000
-
-
-def find(reader: Principal, ref: str) -> tuple[Record, Entity]:
-    record = Record.find(reader, ref)
-    if record is None:
-        raise Http404
-    fields = [*own_fields(record.model), record.model._meta.get_field("created_by")]
-    entity = with_links(record.model.visible_to(reader), fields).filter(pk=record.pk).first()
-    if entity is None:
-        raise Http404
-    return record, entity
-
-
-def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
-    record, entity = find(reader, ref)
-    if when_read := LISTINGS[record.model].when_read:
-        when_read(reader, entity)
-    return record, entity
 
 
 def record_page(request: Any, ref: str) -> HttpResponse:
@@ -94,19 +75,6 @@ def download(request: Any, ref: str) -> FileResponse:
     if artifact is None:
         raise Http404
     return serve_artifact(artifact)
-
-
-def serve_artifact(artifact: Artifact) -> FileResponse:
-    if artifact.sealed:
-        raise Withheld("SEALED", "This file holds sealed data, which is served to nobody.")
-    if not default_storage.exists(artifact.path):
-        raise Withheld("FILE_MISSING", f"The file of {artifact.ref} is missing. Run `verify`.")
-    return FileResponse(
-        artifact.open(),
-        as_attachment=True,
-        filename=artifact.name,
-        content_type="application/octet-stream",
-    )
 
 
 def _is_status(field: Any) -> bool:

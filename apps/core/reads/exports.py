@@ -3,11 +3,13 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from apps.core.database.lookup import values_by
 from apps.core.models import Entity, Ledgered, Principal
@@ -67,6 +69,11 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
 
 def part_rows(part: Any, entity: Entity, reader: Principal) -> QuerySet:
     return part.visible_to(reader).filter(**{part.subject_column(): entity.pk}).order_by("id")
+
+
+def attachment(content: Iterable[Any], name: str, content_type: str) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return StreamingHttpResponse(content, content_type, headers=headers)
 
 
 def csv_lines(rows: QuerySet) -> Iterator[str]:

@@ -79,6 +79,10 @@ class Inbox:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def shown_count(self) -> str:
+        return f"{len(self) or ''}{'+' * (len(self) == LONGEST)}"
+
     def __iter__(self) -> Iterator[Waiting]:
         records = Record.objects.in_bulk([record_id for _, record_id, _ in self.rows])
         return (Waiting(_steps[step], records[pk], since) for since, pk, step in self.rows)

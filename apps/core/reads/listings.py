@@ -165,21 +165,20 @@ def listing(
     before_list: Callable[[Principal, Any], None] | None = None,
     when_read: Callable[[Principal, Any], None] | None = None,
 ) -> Listing:
-    shown, own_place, absorbed = (tuple(names.split()) for names in (columns, featured, absorbs))
     declared = Listing(
         model,
-        shown,
+        tuple(columns.split()),
         about,
-        start,
-        template,
-        own_place,
-        absorbed,
-        tuple(paneled_on.split()),
-        tuple(one_way.split()),
-        filters or {},
-        tuple(always_shown.split()),
-        before_list,
-        when_read,
+        start=start,
+        template=template,
+        featured=tuple(featured.split()),
+        absorbs=tuple(absorbs.split()),
+        paneled_on=tuple(paneled_on.split()),
+        one_way=tuple(one_way.split()),
+        more_filters=filters or {},
+        always_shown=tuple(always_shown.split()),
+        before_list=before_list,
+        when_read=when_read,
     )
     LISTINGS[model] = declared
     return declared

@@ -28,10 +28,16 @@ def listed(rows: Any) -> SafeString:
 def inline(value: Any) -> SafeString:
     """Like `plain`, but short enough for the middle of a sentence."""
     if isinstance(value, dict):
-        value = [f"{name}={each:g}" for name, each in value.items()]
+        value = [f"{name}={_short(each)}" for name, each in value.items()]
     return cells.plain(
         f"{len(value):,} of them" if isinstance(value, list) and len(value) > 8 else value
     )
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, list):
+        return "/".join(map(_short, value))
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 @register.filter

@@ -153,7 +153,9 @@ class Action:
                 outcome = self._run(actor, data)
                 receipt.end(outcome)
         except IntegrityError as error:
-            raise from_database(error) or error from error
+            if refusal := from_database(error):
+                raise refusal from error
+            raise
         return outcome
 
     def _run(self, actor: Principal, data: Any) -> Outcome:

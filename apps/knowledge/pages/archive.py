@@ -4,10 +4,11 @@ from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 
 from apps.core.provenance.trust import permits
+from apps.core.reads.exports import attachment
 from apps.core.reads.listings import LISTINGS
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import paginate
@@ -49,8 +50,7 @@ def export(request: Any) -> HttpResponseBase:
     filters = LISTINGS[Item].filtered(request.user, request.GET)
     if not filters.is_valid():
         return HttpResponse(filters.errors.as_text(), "text/plain", status=422)
-    attachment = {"Content-Disposition": 'attachment; filename="archive.jsonl"'}
-    return StreamingHttpResponse(_lines(filters.qs), "application/x-ndjson", headers=attachment)
+    return attachment(_lines(filters.qs), "archive.jsonl", "application/jsonl")
 
 
 def _lines(items: QuerySet[Item]) -> Iterator[str]:

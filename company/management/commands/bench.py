@@ -17,7 +17,7 @@ from apps.core.models import Company
 from company import demo
 from company.bench import computing, large, peers, tracking, wide
 from company.bench.figures import Figure
-from company.cli import owner_url
+from company.database import owner_url
 from company.postgres.cluster import APPLICATION, DATABASE, Cluster
 
 PARTS = ("starting", "tracking", "grid", "chain", "importing", "searching")

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from apps.core.management.base import Command as BaseCommand
-from company.cli import owner_url
+from company.database import owner_url
 
 
 class Command(BaseCommand):

@@ -10,7 +10,7 @@ from apps.core.acting import software_writes
 from apps.core.management.base import Command as BaseCommand
 from apps.core.models import Restoration
 from company import backups
-from company.cli import bring_schema_up_to_date, unfinished_restore
+from company.database import bring_schema_up_to_date, unfinished_restore
 from company.home import make_home
 
 

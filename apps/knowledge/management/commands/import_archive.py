@@ -1,18 +1,18 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
+from django.db import DatabaseError
 from rich.console import Console
 from rich.progress import Progress
 
-from apps.core.acting import software_writes
 from apps.core.management.base import Command as BaseCommand
 from apps.core.provenance.envelope import digest
 from apps.knowledge.archiving import Archiving
-from apps.knowledge.models import ArchiveImport
 from apps.knowledge.readers.entries import storable
 from apps.knowledge.readers.files import LINE_ENDINGS, NOTE_ENDINGS
 from apps.knowledge.readers.stamps import shown
@@ -33,16 +33,14 @@ class Command(BaseCommand):
             raise CommandError(f"There is no file or folder {path}.")
         if not (files := list(_files(path))):
             raise CommandError(f"{path} holds no {', '.join(LINE_ENDINGS + NOTE_ENDINGS)} file.")
-        with software_writes("import_archive", "command", by="importer"):
-            archiving = Archiving(
-                ArchiveImport.objects.create(name=shown(storable(path.name)) or "/"), "command"
-            )
+        archiving = Archiving.begin(shown(storable(path.name)) or "/")
         try:
             _read(archiving, path, files)
-        except KeyboardInterrupt:
-            archiving.finish(
-                "It was interrupted. Run it again, and it goes on from where it stopped."
-            )
+        except BaseException:
+            with suppress(DatabaseError):
+                archiving.finish(
+                    "It was interrupted. Run it again, and it goes on from where it stopped."
+                )
             raise
         archiving.finish()
         self._report(archiving, options["json"])
