@@ -90,7 +90,9 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         os.chdir(Path(__file__).parent.parent)
         if not Path("tests/conftest.py").exists():
             raise CannotStart("The tests are in the checkout. Run `./run test` there.")
-        parallel = [] if arguments else ["--numprocesses=auto", "--maxprocesses=4"]
+        parallel = (
+            [] if arguments else ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+        )
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *parallel, *arguments])
     if name in ("demo", "bench") and not os.environ.get("MISSION_CONTROL_HOME"):
         os.environ["MISSION_CONTROL_HOME"] = str(default_home(f"mission-control-{name}"))

@@ -20,8 +20,7 @@ def pytest_configure(config):
         stack = ExitStack()
         config.add_cleanup(stack.close)
         stack.callback(shutil.rmtree, settings.HOME)
-        stack.enter_context(databases.cluster.running())
-        databases.prepare()
+        stack.enter_context(databases.prepared())
 
 
 @pytest.fixture

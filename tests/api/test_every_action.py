@@ -57,6 +57,8 @@ def test_through_every_door(everyone, api, browse, username):
     """Input that no action takes: whoever is in scope gets as far as having it judged."""
     token, key, session = api(username), api(username, signed=True), browse(username)
     groups = groups_of(username)
+    # Two people get whole pages, and the rest the form alone.
+    headers = {} if username in ("viewer", "operator") else {"HX-Request": "true"}
     offered = {action["name"] for action in token.actions()}
     for name, action in ACTIONS.items():
         for caller in (token, key) if right_of(action).signed else (token,):
@@ -65,7 +67,7 @@ def test_through_every_door(everyone, api, browse, username):
             assert caught.value.code == expected(groups, action, caller is token), name
         assert (name in offered) == (expected(groups, action, True) == "INVALID_INPUT"), name
         status = {"OUT_OF_SCOPE": 403, "INVALID_INPUT": 422}[expected(groups, action)]
-        assert session.post(action.url).status_code == status, name
+        assert session.post(action.url, headers=headers).status_code == status, name
 
 
 @pytest.mark.parametrize("username", SOFTWARE)

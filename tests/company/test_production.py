@@ -90,9 +90,7 @@ def test_files_and_anchors_can_live_in_a_bucket(bucket, api):
     assert len(anchors.names()) == 1
     assert not verification.run().faults
     bucket.put_object(Key=f"default/{report.path}", Body=b"Swapped")
-    assert verification.run().faults == [
-        f"The file of {report.ref} does not match its hash."
-    ]
+    assert verification.run().faults == [f"The file of {report.ref} does not match its hash."]
     bucket.objects.all().delete()
     bucket.delete()
     with pytest.raises(ConnectionError, match="The bucket company cannot be used"):

@@ -1,6 +1,8 @@
 import fcntl
 import uuid
 from contextlib import closing, contextmanager
+from functools import cache
+from unittest import mock
 
 import psycopg
 from django.conf import settings
@@ -20,9 +22,13 @@ BUILDERS = {
 }
 
 
+@cache
+def _admin():
+    return psycopg.connect(cluster.url(OWNER, "postgres"), autocommit=True)
+
+
 def administer(*statements):
-    with psycopg.connect(cluster.url(OWNER, "postgres"), autocommit=True) as admin:
-        return [admin.execute(statement).rowcount for statement in statements]
+    return [_admin().execute(statement).rowcount for statement in statements]
 
 
 def environment(name):
@@ -38,9 +44,13 @@ def _anchors(name):
     return settings.HOME / f"anchors-{name}"
 
 
-def prepare():
-    administer("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()")
-    Commands(**environment(DATABASE)).run("migrate")
+@contextmanager
+def prepared():
+    # Making and dropping a database each go through every buffer, so few are quicker.
+    tuning = "fsync = off\nshared_buffers = 64MB\nrandom_page_cost = 1.1\nautovacuum = off\n"
+    with mock.patch("company.postgres.cluster._tuning", lambda: tuning), cluster.running():
+        Commands(**environment(DATABASE)).run("migrate")
+        yield
 
 
 @contextmanager
