@@ -18,6 +18,7 @@ from apps.org.actions.policies import (
     write_policy,
 )
 from apps.org.models import Checkpoint
+from apps.research.actions.data import upload_prices
 from apps.research.models import Hypothesis
 from company.client import Problem
 from tests.support.cast import active_mission, draft, fresh, refused, task, waiting, who
@@ -215,3 +216,14 @@ def test_policies_conflict_only_where_both_bind_someone(api, browse):
         assert viewer.get(page).text.count("(deny) prevails over") == 1
     suspend_policy(who("board"), policy=denied, reason="Enough")
     assert "in conflict" not in viewer.get("/governance/").text
+
+
+def test_a_checkpoint_keeps_no_prices_of_a_file_sent_as_text(db):
+    policy("REQUIRE", action="upload_prices")
+    file = {"name": "euro.csv", "text": "date,close\n2020-01-01,123.456\n"}
+    with refused("HELD_AT_CHECKPOINT"):
+        upload_prices(who("intel"), desk="FX", files=[file])
+    checkpoint = Checkpoint.objects.get()
+    assert "euro.csv" in str(checkpoint.input) and "123.456" not in str(checkpoint.input)
+    decide(checkpoint)
+    assert upload_prices(who("intel"), desk="FX", files=[file]).files.get().name == "euro.csv"

@@ -126,5 +126,6 @@ class File(Input):
     def _has_bytes(self) -> "File":
         if bool(self.content) == bool(self.text):
             raise ValueError("Give the file's content or its text, and not an empty one")
-        self.content = self.content or self.text.encode()
+        # Only bytes are reduced to a digest when an input is stored, as at a checkpoint.
+        self.content, self.text = self.content or self.text.encode(), ""
         return self
