@@ -8,9 +8,11 @@ from django.urls import path
 from apps.core.models import Citation
 from apps.core.reads.listings import LISTINGS, listing
 from apps.core.reads.panels import panel
+from apps.org.models import Dissent
 from apps.research.pages.intervals import with_intervals
 from apps.strategy import gates
 from apps.strategy.actions.composing import differences
+from apps.strategy.actions.validating import committee_decisions
 from apps.strategy.models import (
     Component,
     DegradationRule,
@@ -71,6 +73,7 @@ def standing(request: Any, version: StrategyVersion) -> dict[str, Any]:
         )
     )
     changes = differences(old, version.spec, version.dataset, components) if old else {}
+    dissents = Dissent.objects.filter(decision__in=committee_decisions(version.pk))
     return {
         "version": version,
         "gates": gates.standing(version),
@@ -86,6 +89,7 @@ def standing(request: Any, version: StrategyVersion) -> dict[str, Any]:
         "verdicts": with_intervals([design.hypothesis]) if design and design.verdict else [],
         "doubts": gates.objections_to(version).exclude(status="RESOLVED_REJECTED").order_by("id"),
         "committee": f"Validate {version}",
+        "dissents": dissents.select_related("decision", "member", "turn").order_by("id"),
     }
 
 

@@ -1,11 +1,18 @@
 import pytest
 
 from apps.core.jobs import work
+from apps.org.actions.decisions import decide_in_meeting
+from apps.org.actions.meetings import take_turn
 from apps.research.actions.review import replicate
 from apps.strategy import gates
-from apps.strategy.actions.validating import promote_version, register_gates, retire_version
+from apps.strategy.actions.validating import (
+    evaluate_gates,
+    promote_version,
+    register_gates,
+    retire_version,
+)
 from apps.strategy.actions.validating import test_version as run_version
-from tests.support.cast import fresh, objection, refused, waiting, who
+from tests.support.cast import fresh, meeting, objection, refused, waiting, who
 from tests.support.sql import racing
 from tests.support.trading import (
     committee,
@@ -135,3 +142,36 @@ def test_a_demotion_suspends_a_validated_version_and_retirement_takes_a_reason(d
     with sql.refused("runtime", "strategy_follows_its_last_version"):
         sql.update(version.strategy, state="VALIDATED")
     assert fresh(retire_version(who("strat"), version=version, reason="Done")).retired_at
+
+
+def test_testing_a_version_wakes_a_dormant_desk(db, sql):
+    version = register_gates(who("valid"), version=composed())
+    desk = version.strategy.desk
+    with sql.as_("runtime"):
+        sql.update(desk, status="DORMANT")
+    run_version(who("strat"), version=version)
+    assert (fresh(version).state, fresh(desk).status) == ("RESEARCHING", "ACTIVE")
+
+
+def test_a_version_that_could_not_be_measured_has_no_gates_to_evaluate(db):
+    validated(momentum())
+    version = tested(composed(component("close < 0"), otherwise="FLAT"))
+    assert version.design.verdict.cause == "SCIENTIFIC_FAILURE"
+    assert not evaluate_gates.is_offered(who("valid"), version)
+    with refused("INVALID_INPUT", "measured verdict"):
+        evaluate_gates(who("valid"), version=version)
+
+
+def test_opposition_does_not_block_promotion_and_stays_on_the_versions_page(browse):
+    version = momentum()
+    sitting = meeting(
+        "strat", type="STRATEGY_COMMITTEE", about=version, participants=["risk", "audit"]
+    )
+    take_turn(who("risk"), meeting=sitting, body="Too crowded", stance="OPPOSES")
+    take_turn(who("audit"), meeting=sitting, body="Too few regimes", stance="OPPOSES")
+    decision = decide_in_meeting(who("strat"), meeting=sitting, rationale="Even so")
+    assert {each.member for each in decision.dissents.all()} == {who("risk"), who("audit")}
+    committee(version)  # A quieter second sitting hides nothing.
+    assert promote_version(who("strat"), version=version).state == "VALIDATED"
+    page = browse("viewer").get(version.get_absolute_url()).text
+    assert "Too crowded" in page and "Too few regimes" in page

@@ -1,9 +1,9 @@
 """Register the gates, test the version, have the gates evaluated, and promote it."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from pydantic import Field
 
 from apps.core.acting import software
@@ -15,6 +15,7 @@ from apps.core.writes.grants import grant
 from apps.core.writes.inputs import Number, Prose
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.models import Decision, Desk
+from apps.org.readiness import wake
 from apps.research import preflight
 from apps.research.actions.designs import lock_design
 from apps.research.actions.inputs import Symbols
@@ -113,6 +114,7 @@ def _register(
     derivation: str,
 ) -> Registration:
     usable = preflight.check(spec, dataset)
+    wake(dataset.desk)
     hypothesis = Hypothesis.objects.create(
         desk=dataset.desk,
         claim=f"{version} has an effect on {dataset.name}",
@@ -170,8 +172,8 @@ def port_version(actor: Principal, data: PortVersion) -> Hypothesis:
 after(record_run)(lifecycle.follow_verdict)
 
 
-def _has_a_verdict(_: Principal, version: StrategyVersion) -> bool:
-    return bool(version.design and version.design.verdict)
+def _has_a_verdict(actor: Principal, version: StrategyVersion) -> bool:
+    return _has_been_measured(actor, version) and bool(version.design.verdict)
 
 
 @action(
@@ -183,14 +185,18 @@ def _has_a_verdict(_: Principal, version: StrategyVersion) -> bool:
 def evaluate_gates(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Have software observe all seven gates in the record as it stands. Earlier evaluations stay."""
     if not _has_a_verdict(actor, data.version):
-        raise Invalid({"version": "Its gates can be evaluated once it has a verdict."})
+        raise Invalid({"version": "Its gates can be evaluated once it has a measured verdict."})
     defer("evaluate_gates", version=data.version.pk, asked_by=actor.pk)
     return data.version
 
 
-def committee_approval(version: Any) -> Any:
+def committee_decisions(version: int) -> QuerySet[Decision]:
     sat = {"meeting__about": version, "meeting__type": "STRATEGY_COMMITTEE"}
-    return Decision.objects.filter(**sat, outcome="APPROVED").order_by("-id")
+    return Decision.objects.filter(**sat).order_by("-id")
+
+
+def committee_approval(version: int) -> QuerySet[Decision]:
+    return committee_decisions(version).filter(outcome="APPROVED")
 
 
 @action(
