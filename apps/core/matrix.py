@@ -337,6 +337,7 @@ MATRIX: dict[str, list[Right]] = {
         change("revise", "claim", RESEARCHERS, grant="author", during=DRAFT),
         change("shelve", "shelved_reason", RESEARCHERS, grant="author", during=DRAFT),
         ask("design", RESEARCHERS, grant="author"),
+        change("shelve_orphaned", "shelved_reason", RUNTIME, during=DRAFT),
         change("advance", "state verdict review family", RUNTIME),
     ],
     "research.Screening": [create(RUNTIME)],

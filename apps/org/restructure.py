@@ -80,9 +80,7 @@ def obstacle(change: OrgChange) -> str:
         return "An agent that is retired, or not yet activated, cannot be changed."
     if successor and (successor == agent or not successor.principal.is_active):
         return "The successor must be another agent, and at work."
-    if change.kind in ("HIRE", "FISSION") and Principal.objects.filter(
-        username=change.name.lower()
-    ):
+    if _name_is_taken(change):
         return f"The name {change.name} is taken."
     if agent and change.kind == "FISSION" and not (roles and roles < set(_roles(agent))):
         return f"Move some of {agent}'s charters, and leave it at least one."
@@ -95,6 +93,15 @@ def obstacle(change: OrgChange) -> str:
     if change.team and change.team.status != Team.Status.ACTIVE:
         return "This team has been dissolved."
     return _team_obstacle(change) if change.kind == "CHANGE_TEAM" else ""
+
+
+def _name_is_taken(change: OrgChange) -> bool:
+    if change.kind == "FORM_TEAM":
+        # A name finds the newest channel, so the team's would get another's messages.
+        in_use = Channel.objects.exclude(kind="TEAM", posting="NOBODY")
+        return in_use.filter(name__iexact=change.name).exists()
+    is_new_agent = change.kind in ("HIRE", "FISSION")
+    return is_new_agent and Principal.objects.filter(username=change.name.lower()).exists()
 
 
 def _named(change: OrgChange, role: str) -> list[Principal]:

@@ -324,3 +324,23 @@ def test_a_team_is_not_left_with_a_retired_lead(db):
     )
     carried(changes.propose_retirement, agent="TEMP")
     assert Team.objects.get().lead == who("quant")
+
+
+def test_the_drafts_of_an_agent_with_no_successor_are_shelved(db):
+    carried(changes.propose_hire, name="TEMP", charters=["Quant Researcher"])
+    orphan, anothers, under_way = draft("temp"), draft(), registered(draft("temp")).hypothesis
+    carried(changes.propose_retirement, agent="TEMP")
+    assert (fresh(orphan).state, fresh(orphan).waits_for()) == ("SHELVED", "")
+    assert fresh(orphan).shelved_reason == "Its author, TEMP, was retired."
+    assert (fresh(anothers).state, fresh(under_way).state) == ("DRAFT", "DESIGNED")
+
+
+def test_a_team_cannot_take_the_name_of_a_channel_in_use(db):
+    team = a_team()
+    terms = {"department": RESEARCH, "charter": "Work", "lead": "lead-r", "members": ["quant"]}
+    for name in ("Company", RESEARCH.lower(), team.name):
+        with refused("CANNOT_APPLY", "is taken"):
+            carried(changes.propose_team, name=name, **terms)
+    carried(changes.propose_dissolution, team=team)
+    carried(changes.propose_team, name=team.name, **terms)
+    assert Team.objects.get(status="ACTIVE").name == team.name

@@ -7,11 +7,12 @@ from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
-from apps.core.writes.grants import grant
+from apps.core.writes.grants import grant, granted
 from apps.core.writes.inputs import Flag, Input, Line, Number, Prose
 from apps.missions.models import Project
 from apps.org.models import Desk
 from apps.org.readiness import wake
+from apps.org.restructure import Handover, on_handover
 from apps.research.models import Forecast, Hypothesis
 
 ActiveDesk = Annotated[Desk, Menu(status__in=Desk.OPEN)]
@@ -92,6 +93,14 @@ def shelve_hypothesis(actor: Principal, data: ShelveHypothesis) -> Hypothesis:
     data.hypothesis.update(shelved_reason=data.reason)
     with acting_as("runtime"):
         return data.hypothesis.update(state=Hypothesis.State.SHELVED)
+
+
+@on_handover
+def shelve_orphaned_drafts(handover: Handover) -> None:
+    """Only its author can move a draft on."""
+    if handover.new is None:
+        drafts = Hypothesis.objects.filter(state="DRAFT", pk__in=granted("author", handover.old))
+        drafts.update(state="SHELVED", shelved_reason=f"Its author, {handover.old}, was retired.")
 
 
 class RecordForecast(Input):
