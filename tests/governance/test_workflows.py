@@ -104,3 +104,15 @@ def test_objectives_form_a_tree_and_agents_report_against_their_own(db):
     assert report_evaluation(who("quant"), **terms).scores == {"Sound": 0.5}
     with refused("INVALID_VALUE", "own objective"):
         report_evaluation(who("critic"), **terms)
+
+
+def test_an_objectives_optional_parts_can_be_removed(browse):
+    parts = {"statement": "Why", "measure": "Sharpe", "horizon": "A year", "evaluation_days": 7}
+    aim, board = set_objective(who("board"), title="Learn", **parts), browse("board")
+    sent = {"objective": aim.ref, "title": "Learn more"}
+    board.post("/do/revise_objective/", sent)  # This form showed nothing that could be emptied.
+    assert (fresh(aim).title, fresh(aim).measure) == ("Learn more", "Sharpe")
+    aim = revise_objective(who("board"), objective=aim, title="Learn", horizon=None)
+    assert (aim.horizon, aim.measure) == ("", "Sharpe")
+    board.post(f"/do/revise_objective/?objective={aim.ref}", {**sent, **dict.fromkeys(parts, "")})
+    assert [getattr(fresh(aim), name) for name in parts] == ["", "", "", None]

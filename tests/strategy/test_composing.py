@@ -9,10 +9,12 @@ from apps.strategy.actions.validating import port_version
 from apps.strategy.composition import Piece, compose
 from apps.strategy.models import Component
 from apps.strategy.queries import origins
-from tests.support.cast import desk_proposal, fresh, judged, refused, task, vote, who
+from tests.support.cast import desk_proposal, fresh, judged, prices, refused, task, vote, who
 from tests.support.trading import (
     BARS,
     MOMENTUM,
+    allocated,
+    book,
     closes,
     component,
     composed,
@@ -186,3 +188,27 @@ def test_a_weight_goes_with_its_signal(db):
             revise_version(who("strat"), version=old, components=[two, one], **weights)
     new = revise_version(who("strat"), version=old, components=[two])
     assert new.spec["signal"] == two.formula
+
+
+def test_what_is_emptied_in_the_form_is_cleared(browse):
+    terms = {"grid": "n = 20, 40", "primary": "n = 20", "cost_bps": 90, "constraints": "Few"}
+    old = composed(component("close > mean(close, n)"), symbols=["S0, S1"], **terms)
+    url, client = f"/do/revise_version/?version={old.ref}", browse("strat")
+    form = client.get(url).context["form"]
+    sent = {name: value for name in form.fields if (value := form[name].value())}
+    assert sent["symbols"] == "S0\nS1"
+    client.post(url, {**sent, **dict.fromkeys(terms, ""), "grid": "n = 30, 60"})
+    new = fresh(old.strategy).current_version
+    assert (new.n, new.spec["primary"], new.constraints) == (2, {}, "")
+    assert new.spec["cost_bps"] == old.strategy.desk.plan.cost_bps
+
+
+def test_an_allocation_records_the_capacity_that_gate_g_saw(db):
+    version = momentum()
+    thin = closes(2)[:BARS].rename_axis(columns="symbol").stack().to_frame("close")
+    prices("pairs", thin.assign(volume=100), "FX")
+    vote("board", desk_proposal())
+    port_version(who("strat"), version=version, dataset="pairs")
+    work(wait=False)
+    allocation = allocated(book("After the port"), version).allocations.get()
+    assert allocation.capacity == version.gates.get(gate="G").evaluations.get().value

@@ -60,11 +60,17 @@ class Watched(forms.TextInput):
 class Lines(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 2})
 
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
     def clean(self, value: Any) -> list[str]:
         return [line for line in super().clean(value).splitlines() if line.strip()]
 
 
 class Numbers(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(map(str, value)) if isinstance(value, list) else value
+
     def clean(self, value: Any) -> list[float]:
         return [
             forms.FloatField().clean(each)
@@ -134,6 +140,11 @@ class ActionForm(forms.Form):
             self.fields[name].initial = value
         self.previewed_at = shape.previewed_at
         self.folded = shape.folded.split()
+        # Without a subject the form starts blank, so nothing in it has been emptied.
+        self.cleared = {
+            name: shape.model_fields[name].get_default(call_default_factory=True)
+            for name in (shape.clearable.split() if subject else ())
+        }
 
     @property
     def unfolded(self) -> bool:
@@ -141,7 +152,10 @@ class ActionForm(forms.Form):
 
     def values(self) -> dict[str, Any]:
         """What was filled in. A blank leaves the input's default in place."""
-        return {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+        filled = {
+            name: value for name, value in self.cleaned_data.items() if value not in ("", None)
+        }
+        return {**self.cleared, **filled}
 
     def show(self, refusal: Refused) -> None:
         for path, problem in refusal.fields.items():

@@ -32,6 +32,8 @@ class Input(BaseModel):
 
     # Inputs that few people need, which a form folds away.
     folded: ClassVar[str] = ""
+    # Inputs that keep their value if left out, so that emptying one in a form must be sent.
+    clearable: ClassVar[str] = ""
     # For an input, the address of a fragment to show under it while it is typed.
     while_typing: ClassVar[dict[str, str]] = {}
     # The address of a fragment that says what the whole form would do, as it is filled in.

@@ -73,21 +73,21 @@ class ChooseObjective(Input):
 
 
 class ReviseObjective(Aim, ChooseObjective):
+    """Whatever is left out stays as it is, and null removes it."""
+
+    clearable = "statement measure horizon evaluation_days"
+
     @classmethod
     def current(cls, objective: Objective) -> dict[str, Any]:
-        values = {name: getattr(objective, name) for name in Aim.model_fields}
-        return {
-            name: "\n".join(value) if isinstance(value, list) else value
-            for name, value in values.items()
-        }
+        return {name: getattr(objective, name) for name in Aim.model_fields}
 
 
 @action("Revise", needs=REVISE, on="objective")
 def revise_objective(actor: Principal, data: ReviseObjective) -> Objective:
     """Make its next version. Work that is under way keeps the one that it was dispatched with."""
-    return data.objective.update(
-        **data.model_dump(include=set(Aim.model_fields), exclude_unset=True, exclude_none=True)
-    ).lock()
+    new = data.model_dump(include=set(Aim.model_fields), exclude_unset=True)
+    removed = {name: getattr(Objective(), name) for name in new if new[name] is None}
+    return data.objective.update(**new | removed).lock()
 
 
 @action("Retire", needs=REVISE, on="objective")

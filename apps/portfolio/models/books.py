@@ -164,8 +164,15 @@ class Allocation(Entity):
             Derive(
                 "capacity",
                 first=LOCK_BOOK + lock_row("strategy_strategyversion", "NEW.version_id", "SHARE"),
-                capacity="""(SELECT min(value) FROM research_result
-                    WHERE version_id = NEW.version_id AND metric = 'capacity')""",
+                # What gate G reads. Ports and replications carry the same version.
+                capacity="""(SELECT e.value FROM research_result e
+                    JOIN research_run run ON run.id = e.run_id
+                    JOIN research_registration r ON r.id = run.registration_id AND r.attempt = 1
+                    JOIN research_hypothesis h ON h.id = r.hypothesis_id
+                    JOIN strategy_strategyversion v ON v.id = e.version_id
+                    JOIN strategy_strategy s ON (s.id, s.desk_id) = (v.strategy_id, h.desk_id)
+                    WHERE e.version_id = NEW.version_id AND e.metric = 'capacity' AND e.judged
+                    ORDER BY e.id DESC LIMIT 1)""",
             ),
             Rule(
                 "allocation_is_decided_in_a_meeting",

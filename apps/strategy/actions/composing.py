@@ -188,6 +188,8 @@ class ReviseVersion(Composition, OfVersion):
     dataset: OpenDataset | None = None  # type: ignore[assignment]
     components: Annotated[list[Component], Field(max_length=12)] = []
 
+    clearable = f"grid primary cost_bps {' '.join(NOTES)}"
+
     @classmethod
     def current(cls, version: StrategyVersion) -> dict[str, Any]:
         now = _as_it_stands(version)
@@ -199,8 +201,6 @@ class ReviseVersion(Composition, OfVersion):
             "primary": ", ".join(
                 f"{name} = {value:.12g}" for name, value in now["primary"].items()
             ),
-            "symbols": "\n".join(now["symbols"]),
-            "weights": ", ".join(map(str, now["weights"])),
             "components": [f"{each.ref} · {each.name}" for each in now["components"]],
             "dataset": version.dataset.ref,
         }
