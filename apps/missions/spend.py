@@ -92,7 +92,8 @@ class Cost(NamedTuple):
 def of_the_company() -> dict[str, Cost]:
     """What agents have reported, for their tasks and for their turns in meetings."""
     ended = Claim.objects.exclude(outcome="")
-    spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | Q(money__isnull=False))
+    # The turns that `mc_spend` charges: a person's only if it reports a cost.
+    spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | ~Q(money=None, tokens=None))
     parts = {"tasks": _cost(ended), "meetings": _cost(spoken)}
     money, tokens, unreported = (
         [each for each in column if each is not None]

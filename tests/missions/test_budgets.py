@@ -11,7 +11,7 @@ from apps.missions.actions.claims import claim_task, complete_task
 from apps.missions.actions.undertakings import create_project
 from apps.missions.models import Claim
 from apps.missions.progress import expire_if_due, lock_work
-from apps.missions.spend import spend_of
+from apps.missions.spend import of_the_company, spend_of
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.org.actions.staffing import set_daily_budget
@@ -211,3 +211,9 @@ def test_a_lease_that_outlives_its_missions_budget_leaves_nothing_waiting(owner)
     with software_writes("test", "job"):
         expire_if_due(lock_work(slow))
     assert (fresh(mission).status, fresh(slow).status) == ("BUDGET_EXHAUSTED", "CANCELLED")
+
+
+def test_the_company_counts_a_persons_tokens_as_the_meeting_does(db):
+    sitting = meeting(participants=["viewer"])
+    take_turn(who("viewer"), meeting=sitting, body="With help", tokens=500)
+    assert of_the_company()["meetings"].tokens == spend_of(sitting).tokens.reported == 500
