@@ -126,13 +126,9 @@ class Client:
         return self._get(f"records/{_segment(ref)}")
 
     def wait(self, ref: str, seconds: float = 60) -> Document:
-        """The record, once no worker has anything left to do for it or the time is up."""
+        """The record, once software has no work on it in progress or the time is up."""
         deadline = time.monotonic() + seconds
-        while (found := self.record(ref))["waits_for"] and found["waits_for"].startswith(
-            "a worker"
-        ):
-            if time.monotonic() >= deadline:
-                break
+        while (found := self.record(ref))["in_progress"] and time.monotonic() < deadline:
             time.sleep(0.25)
         return found
 

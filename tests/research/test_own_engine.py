@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -129,3 +130,24 @@ def test_a_lapsed_claim_returns_to_its_inbox_and_a_retired_engines_work_to_the_o
     retry_experiment(who("board"), experiment=experiment, engine="engine")
     work(wait=False)
     assert fresh(experiment).registration.verdict
+
+
+def test_work_in_progress_is_waited_for_and_polled_whoever_does_it(mine, api, browse):
+    quant, viewer = api("quant"), browse("viewer")
+
+    def in_progress(design):
+        records = (design.hypothesis, design, design.experiments.first())
+        told = {quant.record(each.ref)["in_progress"] for each in records}
+        polled = "every 2s" in viewer.get(design.hypothesis.get_absolute_url()).text
+        assert told == {polled}
+        return polled
+
+    queued, outside = registered(), registered(engine="mine")
+    assert in_progress(queued) and not in_progress(outside)
+    assert quant.wait(outside.ref, seconds=600)["waits_for"] == "Mine to run it"
+    mine.act("claim_experiment", experiment=outside.experiments.get().ref)
+    assert in_progress(outside)
+    start = time.monotonic()
+    assert quant.wait(outside.ref, seconds=0.3)["in_progress"] and time.monotonic() - start >= 0.3
+    work(wait=False)
+    assert not in_progress(queued)

@@ -59,6 +59,13 @@ class Ledgered(models.Model):
         return self
 
 
+class InProgress(str):
+    """What `waits_for` gives while software has the work in hand, so that it is worth polling.
+    The mark travels with the words, through every record that waits on another."""
+
+    in_progress = True
+
+
 class Entity(Referable, Ledgered):
     """A record with a ref, a page and a row of the same id in the record index."""
 

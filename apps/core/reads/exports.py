@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 
 from apps.core.database.lookup import values_by
 from apps.core.models import Entity, Ledgered, Principal
+from apps.core.models.base import InProgress
 from apps.core.reads.derived import derived_facts
 from apps.core.reads.listings import LISTINGS, own_fields
 from apps.core.writes.actions import as_sent, offered_on
@@ -57,6 +58,7 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
         **facts(entity),
         **{name: as_sent(value) for name, value in derived_facts(entity).items()},
         "waits_for": waits_for or None,
+        "in_progress": isinstance(waits_for, InProgress),
         "parts": {
             p._meta.model_name: as_dicts(part_rows(p, entity, reader)) for p in listing.parts
         },

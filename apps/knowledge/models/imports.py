@@ -2,6 +2,7 @@ from django.db import models
 
 from apps.core.database.rules import Lifecycle, unique
 from apps.core.models import Artifact, Entity, Part
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Digest, choices
 
 
@@ -26,7 +27,7 @@ class ArchiveImport(Entity):
         if self.status != self.Status.RUNNING:
             return ""
         who = "a worker" if self.file_id else "its command, or a new run of it,"
-        return f"{who} to finish: {self.added:,} added so far"
+        return InProgress(f"{who} to finish: {self.added:,} added so far")
 
 
 class Scan(Entity):

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from apps.core.database.rules import UPDATE, Derive, Rule, check, lock_row, unique, written_with
 from apps.core.models import Artifact, Entity, Part
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Cash, Markdown, Share, choices
 from apps.org.models import Decision
 from apps.research.models import Dataset, Targets
@@ -123,7 +124,7 @@ class Portfolio(Entity):
         if not self.snapshots.filter(
             day=None, created_at__gt=self.allocations.latest("id").created_at
         ).exists():
-            return "a worker to measure its allocations"
+            return InProgress("a worker to measure its allocations")
         if self.mode == self.Mode.BACKTEST:
             return ""
         today = self.today

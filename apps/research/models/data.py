@@ -3,6 +3,7 @@ from django.db.models import F, Q
 
 from apps.core.database.rules import Derive, Lifecycle, Rule, check, lock_row, unique, written_with
 from apps.core.models import Artifact, Entity, Part
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Digest, choices
 from apps.org.models import Desk
 from apps.org.models.desks import active_desk_needs
@@ -150,7 +151,7 @@ class PriceUpload(Entity):
     def waits_for(self) -> str:
         if self.status == self.Status.PREVIEWED:
             return f"{self.created_by} to import or discard it"
-        return "a worker to read it" if self.status == self.Status.QUEUED else ""
+        return InProgress("a worker to read it") if self.status == self.Status.QUEUED else ""
 
 
 class UploadedFile(Part):

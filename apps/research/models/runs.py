@@ -5,6 +5,7 @@ from apps.core.charters import SOFTWARE
 from apps.core.database.lookup import prepared
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, lock_row, unique
 from apps.core.models import Artifact, Entity, Principal, Record
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Digest, choices
 from apps.research.engine import formula
 from apps.research.engine.verdict import Estimate, Metrics
@@ -84,9 +85,11 @@ class Experiment(Entity):
             return "an operator to mend the fault and retry"
         runner = "a worker" if self.is_a_workers else str(self.engine)
         if progress.started_at is None:
-            return f"{runner} to run it"
+            queued = f"{runner} to run it"
+            # An outside engine may not be running at all.
+            return InProgress(queued) if self.is_a_workers else queued
         done = f": {progress.done:,} of {progress.total:,} done" if progress.total > 1 else ""
-        return f"{runner} to finish it{done}"
+        return InProgress(f"{runner} to finish it{done}")
 
     def show_seed(self) -> str:
         return str(self.seed)
@@ -277,4 +280,4 @@ class Reproduction(Entity):
         ]
 
     def waits_for(self) -> str:
-        return "a worker to run it again" if self.status == self.Status.QUEUED else ""
+        return InProgress("a worker to run it again") if self.status == self.Status.QUEUED else ""
