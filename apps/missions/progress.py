@@ -1,11 +1,11 @@
 """The runtime's part in tasks: what follows when a claim, a task or a budget ends."""
 
-from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 
 from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.grants import grant, revoke
@@ -18,8 +18,7 @@ MOST_LEASES = 3
 
 
 def lock_work(task: Task, claimant_id: int | None = None) -> Task:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT mc_lock_work(%s, %s)", [task.pk, claimant_id])
+    prepared("SELECT mc_lock_work(%s::bigint, %s::bigint)", [task.pk, claimant_id])
     task.refresh_from_db()
     return task
 

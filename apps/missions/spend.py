@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
 
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal
 from apps.core.reads.cells import dollars
 from apps.missions.models import Claim, PaymentProfile
@@ -76,9 +76,7 @@ class Spend(NamedTuple):
 
 
 def spend_of(scope: Budgeted) -> Spend:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT * FROM mc_spend(%s)", [scope.pk])
-        row = cursor.fetchone()
+    [row] = prepared("SELECT * FROM mc_spend(%s::bigint)", [scope.pk])
     money = Gauge("money", scope.budget_money, *row[:4])
     return Spend(money, Gauge("tokens", scope.budget_tokens, *row[4:]))
 

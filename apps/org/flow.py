@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from django.db import connection
 from django.utils import timezone
 
 from apps.core.acting import acting_as
+from apps.core.database.lookup import prepared
 from apps.core.models import Citation
 from apps.org.models import Absence, Decision, Dissent, Meeting
 from apps.org.models.meetings import PHASES
@@ -39,9 +39,7 @@ def end(meeting: Meeting) -> None:
 
 
 def positions(decision: Decision) -> list[tuple[int, bool, str, int | None]]:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT * FROM mc_positions(%s) ORDER BY member", [decision.pk])
-        return cursor.fetchall()
+    return prepared("SELECT * FROM mc_positions(%s::bigint) ORDER BY member", [decision.pk])
 
 
 def keep_dissent(decision: Decision) -> None:

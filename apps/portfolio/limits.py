@@ -4,8 +4,7 @@ from collections import defaultdict
 from decimal import ROUND_DOWN, Decimal
 from typing import Any, NamedTuple
 
-from django.db import connection
-
+from apps.core.database.lookup import prepared
 from apps.portfolio.models import RiskAssessment, TradeProposal, TradingDay
 from apps.strategy.models.versions import STOPPED
 
@@ -28,9 +27,7 @@ class Ceiling(NamedTuple):
 
 
 def _rows(function: str, argument: int) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT * FROM {function}(%s)", [argument])
-        return cursor.fetchall()
+    return prepared(f"SELECT * FROM {function}(%s::bigint)", [argument])
 
 
 def limits_of(version_id: int) -> list[Limit]:

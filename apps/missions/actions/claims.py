@@ -1,13 +1,14 @@
 from datetime import timedelta
 from typing import Annotated, Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import BooleanField, Case, QuerySet, When
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal, Record
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action
@@ -100,11 +101,10 @@ def _lock_next(claimant: Principal, data: ClaimTask) -> Task:
 
 
 def _shortfalls(task: Task, claimant: Principal, money: Any, tokens: Any) -> list[tuple[int, str]]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT * FROM mc_shortfalls(%s, %s, %s, %s)", [task.pk, claimant.pk, money, tokens]
-        )
-        return cursor.fetchall()
+    return prepared(
+        "SELECT * FROM mc_shortfalls(%s::bigint, %s::bigint, %s::numeric, %s::bigint)",
+        [task.pk, claimant.pk, money, tokens],
+    )
 
 
 def _in(minutes: int) -> Any:

@@ -1,9 +1,10 @@
 from typing import NamedTuple
 
-from django.db import connection, models
+from django.db import models
 from django.db.models import F, Q
 from django.db.models.expressions import RawSQL
 
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import (
     UPDATE,
     Derive,
@@ -140,9 +141,7 @@ class Meeting(Budgeted):
         ]
 
     def tally(self) -> Tally:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT * FROM mc_tally(%s)", [self.pk])
-            return Tally(*cursor.fetchone())
+        return Tally(*prepared("SELECT * FROM mc_tally(%s::bigint)", [self.pk])[0])
 
     def awaited(self) -> models.QuerySet[Principal]:
         """Who has yet to vote, or to do their part in this phase."""
