@@ -31,7 +31,7 @@ def content(item: Item) -> dict[str, Any]:
 
 def standing_rules_for(principal: Principal) -> QuerySet[Lesson]:
     scopes = Citation.objects.filter(source=OuterRef("pk"), role="applies to")
-    roles = Role.objects.filter(group__members=principal)
+    roles = Role.held_by(principal)
     mine = scopes.filter(
         Q(cited__in=roles.values("pk"))
         | Q(cited__in=roles.values("department"))

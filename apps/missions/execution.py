@@ -49,7 +49,7 @@ def _missions_named(data: Any) -> set[int]:
             "missions.task",
             "research.hypothesis",
         ):
-            value = value.model._default_manager.get(pk=value.pk)
+            value = value.entity()
         if isinstance(value, Entity):
             named.add(
                 value.pk if isinstance(value, Mission) else getattr(value, "mission_id", None)

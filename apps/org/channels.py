@@ -29,7 +29,7 @@ def close_for(subject: Entity) -> None:
 
 def follow_charters(principal: Principal) -> None:
     """A department's channel is for those who hold one of its charters."""
-    departments = Role.objects.filter(group__members=principal).values("department")
+    departments = Role.held_by(principal).values("department")
     channels = Channel.objects.filter(kind=Channel.Kind.DEPARTMENT).order_by("id")
     for channel in channels.filter(about__in=departments):
         grant("reader", principal, channel)

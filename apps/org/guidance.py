@@ -43,11 +43,7 @@ def definition_of(principal: Principal) -> dict[str, Any] | None:
         "version": agent.definition_version,
         "instructions": agent.instructions,
         "model_policy": agent.model_policy,
-        "charters": list(
-            Role.objects.filter(group__members=principal)
-            .order_by("id")
-            .values_list("name", flat=True)
-        ),
+        "charters": list(Role.held_by(principal).values_list("name", flat=True)),
         "playbooks": [each.ref for each in playbooks_of(principal)],
     }
 

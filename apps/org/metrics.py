@@ -51,8 +51,8 @@ def since(start: datetime, who: list[int]) -> Window:
     return Window(start, timezone.now() + timedelta(days=1), who)
 
 
-def measured_since(start: datetime, who: list[int]) -> list[tuple[str, float | None]]:
-    return [(each.label, each.measure(since(start, who))) for each in METRICS.values()]
+def measured(window: Window) -> list[tuple[str, float | None]]:
+    return [(each.label, each.measure(window)) for each in METRICS.values()]
 
 
 def scored_forecasts(source: Forecasts) -> Forecasts:

@@ -126,7 +126,7 @@ def _team_obstacle(change: Any) -> str:
 
 
 def _roles(agent: Agent) -> list[Role]:
-    return list(Role.objects.filter(group__members=agent.principal_id).order_by("id"))
+    return list(Role.held_by(agent.principal))
 
 
 def _holds_alone(agent: Agent) -> bool:

@@ -11,10 +11,9 @@ from apps.research import runner
 
 
 def measure_allocations(book: Portfolio) -> None:
-    allocations = list(book.standing_allocations())
-    newest = max(each.created_at for each in allocations)
-    if book.snapshots.filter(day=None, created_at__gt=newest).exists():
+    if book.is_measured():
         return
+    allocations = list(book.standing_allocations())
     weights = [each.weight for each in allocations]
     measured = runner.history([each.version.design for each in allocations], [*map(float, weights)])
     with software_writes("measure_book", by="broker"):

@@ -43,11 +43,7 @@ class ChooseTrouble(Input):
     """An escalation or a daemon report."""
 
     def locked(self, *statuses: str) -> Any:
-        found = (
-            self.trouble.model.objects.get(pk=self.trouble.pk).lock()
-            if self.trouble.model in TROUBLES
-            else None
-        )
+        found = self.trouble.entity().lock() if self.trouble.model in TROUBLES else None
         if found is None or getattr(found, "status", "") not in statuses:
             raise Invalid(
                 {

@@ -131,6 +131,10 @@ class Record(Referable):
     def model(self) -> type["Entity"]:
         return apps.get_model(self.kind)
 
+    def entity(self) -> Any:
+        """The row that this stands for, whoever may see it."""
+        return row_by(self.model, "pk", self.pk)
+
     @property
     def noun(self) -> str:
         return str(self.model._meta.verbose_name)

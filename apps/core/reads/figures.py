@@ -58,7 +58,7 @@ def _figure(ref: str) -> str:
     record = Record.objects.filter(ref=ref, audience=None).first()
     if record is None or not hasattr(record.model, "as_figure"):
         return ref_link(ref)
-    value = record.model._base_manager.get(pk=record.pk).as_figure()
+    value = record.entity().as_figure()
     link = '<a class="figure" href="/r/{}/" title="{}: {}">{}</a>'
     return format_html(link, ref, ref, record.title, value)
 

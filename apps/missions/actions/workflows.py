@@ -52,7 +52,7 @@ def _stage(actor: Principal, line: str) -> dict[str, Any]:
 @action("Define a workflow", needs="missions.Workflow:add")
 def define_workflow(actor: Principal, data: DefineWorkflow) -> Workflow:
     """Lay out stages in numbered phases, each with an owner and an expected artifact. It never changes."""
-    workflow = Workflow.objects.create(name=data.name, description=data.description or "")
+    workflow = Workflow.objects.create(**data.given(but=["stages"]))
     Stage.objects.bulk_create(
         Stage(workflow=workflow, **_stage(actor, line)) for line in data.stages
     )

@@ -31,7 +31,7 @@ def convene_board(proposal: Entity, subject: str) -> Meeting:
 
 def proposal_before(meeting: Meeting) -> Any:
     assert meeting.about, "A board meeting is about a proposal."
-    return meeting.about.model._base_manager.get(pk=meeting.about.pk)
+    return meeting.about.entity()
 
 
 class CastVote(Input):

@@ -22,7 +22,7 @@ class SetCharters(Input):
 
     @classmethod
     def current(cls, person: Principal) -> dict[str, Any]:
-        held = Role.objects.filter(group__members=person)
+        held = Role.held_by(person)
         return {"charters": list(held.values_list("ref", flat=True))}
 
 

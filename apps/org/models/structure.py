@@ -36,6 +36,10 @@ class Role(Entity):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def held_by(cls, principal: Principal) -> QuerySet["Role"]:
+        return cls.objects.filter(group__members=principal).order_by("id")
+
 
 class Playbook(Entity):
     """How a charter is to be carried out. The highest version is the one in force."""

@@ -5,7 +5,7 @@ from typing import Any
 from apps.core.actions.credentials import connection_snippets, issue_token
 from apps.core.reads.panels import panel
 from apps.core.writes.actions import ACTIONS
-from apps.org.metrics import forecasts, measured_since, since
+from apps.org.metrics import forecasts, measured, since
 from apps.org.models import Agent, Desk, Role, Team
 from apps.org.pages.calibration import calibration
 from apps.org.queries import channels_of
@@ -14,15 +14,15 @@ from apps.org.queries import channels_of
 @panel(Agent, "org/agent.html")
 def record_of(request: Any, agent: Agent) -> dict[str, Any]:
     principal = agent.principal
-    career = agent.created_at, [principal.pk]
+    career = since(agent.created_at, [principal.pk])
     return {
-        "roles": Role.objects.filter(group__members=principal).order_by("id"),
+        "roles": Role.held_by(principal),
         "writes": [action for action in ACTIONS.values() if action.within_reach_of(principal)],
         "channels": channels_of(principal),
         "desks": Desk.objects.filter(plan__staff__member=principal).order_by("id"),
         "teams": Team.of(principal).order_by("id"),
-        "metrics": measured_since(*career),
-        "calibration": calibration(forecasts(since(*career))),
+        "metrics": measured(career),
+        "calibration": calibration(forecasts(career)),
     }
 
 

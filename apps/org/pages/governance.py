@@ -9,7 +9,7 @@ from django.shortcuts import render
 from apps.core.reads.listings import LISTINGS, listing
 from apps.core.reads.panels import panel
 from apps.org import guidance
-from apps.org.metrics import METRICS, Window
+from apps.org.metrics import Window, measured
 from apps.org.models import (
     Agent,
     AgentPolicy,
@@ -103,7 +103,7 @@ def its_conflicts(request: Any, policy: AgentPolicy) -> dict[str, Any]:
 @panel(EvaluationReport, "org/evaluation.html")
 def what_the_record_says(request: Any, report: EvaluationReport) -> dict[str, Any]:
     period = Window(report.period_start, report.period_end, [report.created_by_id])
-    return {"metrics": [(each.label, each.measure(period)) for each in METRICS.values()]}
+    return {"metrics": measured(period)}
 
 
 def _objective_tree() -> list[tuple[Objective, int, list[Agent]]]:

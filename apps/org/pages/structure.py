@@ -12,7 +12,7 @@ from apps.core.matrix import MATRIX
 from apps.core.models import Membership, Principal
 from apps.core.reads.listings import LISTINGS
 from apps.core.reads.panels import panel
-from apps.org.metrics import measured_since
+from apps.org.metrics import measured, since
 from apps.org.models import Department, Desk, OrgChange, Role, Team
 from apps.org.pages.board import plan_context
 from apps.org.queries import states
@@ -39,14 +39,14 @@ def who_is_in(request: Any, department: Department) -> dict[str, Any]:
     holders = holders_by_department()[department.pk]
     return {
         "holders": holders,
-        "metrics": measured_since(department.created_at, [who.pk for who, *_ in holders]),
+        "metrics": measured(since(department.created_at, [who.pk for who, *_ in holders])),
     }
 
 
 @panel(Team, "org/metrics.html")
 def how_it_has_done(request: Any, team: Team) -> dict[str, Any]:
     members = {team.lead_id, *team.places.values_list("member", flat=True)}
-    return {"metrics": measured_since(team.created_at, list(members))}
+    return {"metrics": measured(since(team.created_at, list(members)))}
 
 
 def holders_by_department() -> dict[int, list[tuple[Principal, str, list[Role]]]]:

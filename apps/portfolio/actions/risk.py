@@ -66,12 +66,15 @@ class AssessTrade(Input):
     reason: Prose
 
 
-def _is_still_open(actor: Principal, proposal: TradeProposal) -> bool:
-    is_live = (
+def _is_live(proposal: TradeProposal) -> bool:
+    return (
         proposal.day == proposal.portfolio.today
         or proposal.orders.filter(status="SUBMITTED").exists()
     )
-    return is_live and proposal.created_by != actor
+
+
+def _is_still_open(actor: Principal, proposal: TradeProposal) -> bool:
+    return _is_live(proposal) and proposal.created_by != actor
 
 
 @action("Assess", needs=ASSESS, on="proposal", offered=_is_still_open)
@@ -80,7 +83,7 @@ def assess_trade(actor: Principal, data: AssessTrade) -> RiskAssessment:
     and cancels the open orders that rested on that. If a vetoed position takes up room that the
     day's other trades were given, they are shrunk to fit."""
     proposal, book = data.proposal, data.proposal.portfolio.lock()
-    if proposal.day != book.today and not proposal.orders.filter(status="SUBMITTED").exists():
+    if not _is_live(proposal):
         raise Invalid({"proposal": "Its day is over, and it has no open order."})
     if data.allowed_size is not None and data.decision != "SHRINK":
         raise Invalid({"allowed_size": "Give a size only to shrink it."})

@@ -118,12 +118,15 @@ class Portfolio(Entity):
     def today(self) -> "TradingDay | None":
         return self.days.order_by("bar").last()
 
+    def is_measured(self) -> bool:
+        """Whether a snapshot has been taken of its allocations as they stand."""
+        newest = self.allocations.latest("id").created_at
+        return self.snapshots.filter(day=None, created_at__gt=newest).exists()
+
     def waits_for(self) -> str:
         if not self.allocations.exists():
             return "a meeting to allocate it"
-        if not self.snapshots.filter(
-            day=None, created_at__gt=self.allocations.latest("id").created_at
-        ).exists():
+        if not self.is_measured():
             return InProgress("a worker to measure its allocations")
         if self.mode == self.Mode.BACKTEST:
             return ""

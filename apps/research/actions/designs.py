@@ -39,6 +39,11 @@ class Trading(Input):
     declared_cells: Count | None = None
     """How many variations you have considered in all. At least the size of the grid."""
 
+    def cells_declared(self, spec: Spec) -> int:
+        if (declared := self.declared_cells or len(spec.cells)) < len(spec.cells):
+            raise Invalid({"declared_cells": "Declare at least as many cells as the grid has."})
+        return declared
+
 
 class Formulas(Input):
     hypothesis: Hypothesis
@@ -116,13 +121,9 @@ def checked(data: SubmitDesign) -> Preflight:
     if not (spec.has_formula or spec.instructions):
         raise Invalid({"signal": "Give a signal, such as close > mean(close, 50), or an entry."})
     usable = preflight.check(spec, dataset)
-    if (data.declared_cells or len(spec.cells)) < len(spec.cells):
-        raise Invalid({"declared_cells": "Declare at least as many cells as the grid has."})
     can_confirm = spec.has_formula and not hypothesis.registrations.exists()
     kind = data.kind if can_confirm else "EXPLORATORY"
-    return Preflight(
-        hypothesis, dataset, spec, kind, data.declared_cells or len(spec.cells), usable
-    )
+    return Preflight(hypothesis, dataset, spec, kind, data.cells_declared(spec), usable)
 
 
 def foresee(data: SubmitDesign) -> dict[str, Any]:

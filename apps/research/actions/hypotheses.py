@@ -57,8 +57,7 @@ def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
     if data.replaces_parent and not (data.parent and revise_claim.is_offered(actor, data.parent)):
         raise Invalid({"replaces_parent": "Only an untested draft of your own can be replaced."})
     wake(data.desk)
-    facts = {name: value for name, value in data if name not in ("merges", "replaces_parent")}
-    hypothesis = Hypothesis.objects.create(**facts)
+    hypothesis = Hypothesis.objects.create(**data.given(but=("merges", "replaces_parent")))
     grant("author", actor, hypothesis)
     Citation.add(hypothesis, data.merges, "merges")
     if data.parent and data.replaces_parent:
@@ -119,6 +118,4 @@ def _can_forecast(actor: Principal, hypothesis: Hypothesis) -> bool:
 @action("Forecast", needs="research.Forecast:add", on="hypothesis", offered=_can_forecast)
 def record_forecast(actor: Principal, data: RecordForecast) -> Forecast:
     """Say how likely a hypothesis is to be confirmed. Once, and only before anything has run."""
-    return Forecast.objects.create(
-        hypothesis=data.hypothesis, probability=data.probability, reason=data.reason or ""
-    )
+    return Forecast.objects.create(**data.given())

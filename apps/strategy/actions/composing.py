@@ -62,8 +62,7 @@ def write_component(actor: Principal, data: WriteComponent) -> Component:
     if data.kind.lower() in CONDITIONS and not node.is_condition:
         raise Invalid({"formula": "It must be true or false, such as close > mean(close, 50)."})
     assumes = sorted({*data.assumes, *["TRADED_VOLUME"] * ("volume" in node.uses)})
-    facts = {name: value for name, value in data if name not in ("cites", "assumes")}
-    component = Component.objects.create(**facts, assumes=assumes)
+    component = Component.objects.create(**data.given(but=("cites", "assumes")), assumes=assumes)
     Citation.add(component, data.cites, ORIGIN)
     return component
 
@@ -122,9 +121,7 @@ class Composition(Trading, Pieces):
         if not spec.has_formula:
             raise Invalid({"components": "A version needs a signal or an entry."})
         preflight.check(spec, self.dataset)
-        if (self.declared_cells or len(spec.cells)) < len(spec.cells):
-            raise Invalid({"declared_cells": "Declare at least as many cells as the grid has."})
-        return {**own, "declared_cells": self.declared_cells or len(spec.cells)}
+        return {**own, "declared_cells": self.cells_declared(spec)}
 
     def assumptions(self) -> set[str]:
         shorts = {"SHORT_SALES"} if self.otherwise == "SHORT" else set()

@@ -6,7 +6,7 @@ from django.db.models import Q
 from apps.core.database.rules import Derive, Rule, check, lock_row, unique
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Digest
-from apps.strategy.models.versions import StrategyVersion
+from apps.strategy.models.versions import DEPLOYED, StrategyVersion
 
 GATES = {
     "A": "Statistical",
@@ -96,7 +96,7 @@ class GateEvaluation(Entity):
             Rule(
                 "a_pass_stands_in_the_record",
                 only_if="NEW.passed",
-                require="""SELECT CASE g.gate
+                require=f"""SELECT CASE g.gate
                         WHEN 'A' THEN e.metric = 'lifetime_deflated_sharpe' AND e.value >= g.threshold
                         WHEN 'B' THEN e.metric = 'sharpe' AND e.value > g.threshold + (SELECT value
                             FROM research_result WHERE (run_id, split, metric) = (e.run_id,
@@ -104,7 +104,7 @@ class GateEvaluation(Entity):
                         WHEN 'C' THEN coalesce(NEW.value < g.threshold, NOT EXISTS (SELECT
                         FROM strategy_strategyversion
                             WHERE strategy_id <> v.strategy_id
-                            AND state IN ('VALIDATED', 'PAPER_TRADING', 'MONITORING', 'DEGRADED')))
+                            AND state IN {DEPLOYED}))
                         WHEN 'D' THEN NOT EXISTS (SELECT FROM mc_objections(v.id)
                             WHERE (severity, status) = ('CRITICAL', 'OPEN'))
                         WHEN 'E' THEN EXISTS (SELECT FROM research_replication p
