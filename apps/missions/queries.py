@@ -13,10 +13,10 @@ from apps.missions.actions.workflows import satisfy_stage, skip_stage
 from apps.missions.models import Blocker, Claim, Mission, Participation, Project, Task, Undertaking
 from apps.missions.models.undertakings import ENDED, OPEN_TASK
 from apps.missions.spend import spend_of
+from apps.org.activity import shows_activity
 from apps.org.metrics import Window, metric
 from apps.org.models import Agent, Decision, Meeting, Turn
 from apps.org.models.shared import Budgeted
-from apps.org.queries import shows_activity
 
 waits(claim_task, "Claim it")(claimable)
 

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -21,6 +20,7 @@ from apps.org.actions.objectives import report_evaluation
 from apps.org.actions.policies import activate_policy, decide_checkpoint
 from apps.org.actions.revisions import decide_revision, endorse_revision
 from apps.org.actions.staffing import resume_agent
+from apps.org.activity import states
 from apps.org.metrics import Window, metric, scored_forecasts
 from apps.org.models import (
     Agent,
@@ -235,25 +235,6 @@ def provenance(message: Message) -> envelope.Envelope:
         "captured_at": sent,
         "ingested_at": sent,
     }
-
-
-Activity = Callable[[], dict[int, str]]
-_activities: list[Activity] = []
-
-
-def shows_activity(source: Activity) -> Activity:
-    """Register a source of principals' states, by id. A later source wins over an earlier one."""
-    _activities.append(source)
-    return source
-
-
-def states() -> dict[int, str]:
-    """What each principal is doing now, where it is not idle."""
-    found = {pk: state for source in _activities for pk, state in source().items()}
-    seated = Principal.objects.filter(seats__meeting__status__in=SITTING, seats__observer=False)
-    found.update(dict.fromkeys(seated.values_list("pk", flat=True), "IN_MEETING"))
-    aside = Agent.objects.filter(principal__is_active=False)
-    return {**found, **dict(aside.values_list("principal", "lifecycle"))}
 
 
 @derived(Agent)

@@ -33,7 +33,7 @@ def _rows(function: str, argument: int) -> list[Any]:
 def limits_of(version_id: int) -> list[Limit]:
     """The narrowest scope first."""
     limits = map(Limit._make, _rows("mc_limits", version_id))
-    return sorted(limits, key=lambda limit: limit.scope, reverse=True)
+    return sorted(limits, key=lambda limit: ("strategy", "desk", "company").index(limit.scope))
 
 
 def priced(day: TradingDay) -> set[tuple[int, str]]:

@@ -15,7 +15,7 @@ from apps.research.models import Dataset, Hypothesis, Registration
 
 EFFECTS_SHOWN = (0.5, 1.0, 1.5, 2.0, 3.0)
 # With more bars a year than this, a dataset has some on weekends or several a day.
-DAILY_AT_MOST = 300
+WEEKDAYS_AT_MOST = 300
 LEAST_SHARE_OF_CALENDAR = 0.6
 
 
@@ -38,7 +38,7 @@ def on_dataset(dataset: Dataset, symbols: list[str], desk: Desk) -> dict[str, An
         "symbols": symbols,
         "benchmark": f"Holding {symbols[0] if len(symbols) == 1 else 'every listed symbol equally'}",
         "periods_per_year": periods,
-        "weekdays_only": desk.closes_at_weekends and periods > DAILY_AT_MOST,
+        "weekdays_only": desk.closes_at_weekends and periods > WEEKDAYS_AT_MOST,
         "data_fingerprint": dataset.fingerprint,
         "window": {name: getattr(dataset.window, name).isoformat() for name in cuts},
     }

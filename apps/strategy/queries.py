@@ -12,19 +12,19 @@ from apps.strategy import gates
 from apps.strategy.actions import validating
 from apps.strategy.models import GateEvaluation, Strategy, StrategyVersion
 
-UNTESTED = StrategyVersion.objects.filter(state__in=validating.UNTESTED)
+TESTABLE_VERSIONS = StrategyVersion.objects.filter(state__in=validating.TESTABLE)
 OWN_TEST = Hypothesis.objects.filter(version=OuterRef("pk"), desk=OuterRef("strategy__desk"))
 EVALUATED = GateEvaluation.objects.filter(gate__version=OuterRef("pk"))
 
 
 @waits(validating.register_gates, "Register its gates")
 def without_gates(_: Principal) -> QuerySet[StrategyVersion]:
-    return UNTESTED.filter(degradation_rule=None)
+    return TESTABLE_VERSIONS.filter(degradation_rule=None)
 
 
 @waits(validating.test_version, "Test it, or retire it")
 def untested(_: Principal) -> QuerySet[StrategyVersion]:
-    return UNTESTED.filter(~Exists(OWN_TEST), degradation_rule__isnull=False)
+    return TESTABLE_VERSIONS.filter(~Exists(OWN_TEST), degradation_rule__isnull=False)
 
 
 @waits(validating.evaluate_gates, "Replicate it, then have its gates evaluated")

@@ -1,3 +1,4 @@
+import re
 from typing import Annotated, Any, Literal
 
 from django.db.models import BooleanField, F, Func
@@ -23,13 +24,10 @@ class DefineWorkflow(Input):
 
 
 def _stage(actor: Principal, line: str) -> dict[str, Any]:
-    phase, name, owner, expects, *rest = [part.strip() for part in line.split(",")] + [""] * (
-        3 - line.count(",")
-    )
-    if not (phase.isascii() and phase.isdigit() and len(phase) < 4 and name) or rest not in (
-        [],
-        ["optional"],
-    ):
+    parts = [part.strip() for part in line.split(",")]
+    phase, name, owner, expects = [*parts, "", "", ""][:4]
+    rest = parts[4:]
+    if not (re.fullmatch("[0-9]{1,3}", phase) and name and rest in ([], ["optional"])):
         raise Invalid({"stages": f"Write “{line[:60]}” like this: 1, Draft, QUANT, hypothesis"})
     principal = Principal.find(actor, owner)
     if principal is None or principal.kind == Principal.Kind.SOFTWARE:

@@ -12,10 +12,10 @@ from apps.core.matrix import MATRIX
 from apps.core.models import Membership, Principal
 from apps.core.reads.listings import LISTINGS
 from apps.core.reads.panels import panel
+from apps.org.activity import states
 from apps.org.metrics import measured, since
 from apps.org.models import Department, Desk, OrgChange, Role, Team
 from apps.org.pages.board import plan_context
-from apps.org.queries import states
 
 CHANGES_SHOWN = 10
 

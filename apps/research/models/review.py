@@ -24,13 +24,6 @@ from apps.research.models.registrations import Registration
 from apps.research.models.runs import Run
 
 DAYS_UNTIL_EXPIRY = 30
-OBJECTIONABLE = (
-    "research.finding",
-    "research.hypothesis",
-    "research.run",
-    "research.dataset",
-    "strategy.strategyversion",
-)
 CRITIQUED = ("research.finding", "research.hypothesis")
 # An edit of the finding takes the same lock, so it is either before its review or refused.
 LOCK_FINDING = lock_row("research_finding", "NEW.target_id")

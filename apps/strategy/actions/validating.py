@@ -28,7 +28,7 @@ from apps.strategy.models import DegradationRule, StrategyVersion
 from apps.strategy.models.gates import LEAST_DEFLATED_SHARPE, MOST_CORRELATION
 from apps.strategy.models.versions import DEPLOYED
 
-UNTESTED = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
+TESTABLE = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
 Share = Annotated[Number, Field(gt=0, lt=1)]
 
 
@@ -52,7 +52,7 @@ class RegisterGates(OfVersion):
     "Register its gates",
     needs="strategy.PromotionGate:add",
     on="version",
-    offered=lambda _, version: version.state in UNTESTED and not version.gates.exists(),
+    offered=lambda _, version: version.state in TESTABLE and not version.gates.exists(),
 )
 def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     """Fix what this version must show to be validated, and what would degrade it, before it is tested."""
@@ -80,13 +80,13 @@ def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     needs="strategy.StrategyVersion:test",
     on="version",
     offered=lambda _, version: (
-        version.state in UNTESTED and version.gates.exists() and not version.design
+        version.state in TESTABLE and version.gates.exists() and not version.design
     ),
 )
 def test_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Register this version as a confirmatory design and run it. Its cells count as trials."""
     version = data.version
-    if version.lock().state not in UNTESTED or not version.gates.exists() or version.design:
+    if version.lock().state not in TESTABLE or not version.gates.exists() or version.design:
         message = "A version is tested once, after its gates are registered."
         raise Refused("WRONG_STATE", "version_runs_as_composed", message)
     dataset = version.dataset.latest_version()
@@ -208,6 +208,7 @@ def committee_approval(version: int) -> QuerySet[Decision]:
 def promote_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Make it validated, on the Strategy Committee's decision. Paper books can then hold it."""
     decision = committee_approval(data.version.pk).first()
+    # Locks hypotheses before their version, as a verdict does.
     list(
         Hypothesis.objects.filter(version=data.version.pk)
         .order_by("id")

@@ -1,0 +1,25 @@
+"""What each principal is doing now. Higher apps add what they know."""
+
+from collections.abc import Callable
+
+from apps.core.models import Principal
+from apps.org.models import Agent
+from apps.org.models.meetings import SITTING
+
+Activity = Callable[[], dict[int, str]]
+_activities: list[Activity] = []
+
+
+def shows_activity(source: Activity) -> Activity:
+    """Register a source of principals' states, by id. A later source wins over an earlier one."""
+    _activities.append(source)
+    return source
+
+
+def states() -> dict[int, str]:
+    """What each principal is doing now, where it is not idle."""
+    found = {pk: state for source in _activities for pk, state in source().items()}
+    seated = Principal.objects.filter(seats__meeting__status__in=SITTING, seats__observer=False)
+    found.update(dict.fromkeys(seated.values_list("pk", flat=True), "IN_MEETING"))
+    aside = Agent.objects.filter(principal__is_active=False)
+    return {**found, **dict(aside.values_list("principal", "lifecycle"))}
