@@ -12,7 +12,7 @@ from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
 from apps.core.writes.grants import grant
-from apps.core.writes.inputs import Count, Input, Prose
+from apps.core.writes.inputs import Count, Input, Prose, Records
 
 CAN_ANSWER = {"kind__in": ("HUMAN", "AGENT"), "is_active": True}
 
@@ -24,7 +24,7 @@ class FileAuditRecord(Input):
     respondent: Annotated[Principal | None, Menu(**CAN_ANSWER)] = None
     """Who must answer. If none is named: the record's author, or for what software wrote,
     the Governance Director."""
-    evidence: Annotated[list[Record], Field(max_length=50)] = []
+    evidence: Records = []
     days: Annotated[Count, Field(ge=1, le=365, title="Days to answer")] = USUAL_DAYS
 
 

@@ -7,9 +7,8 @@ from apps.core.actions.notices import notify
 from apps.core.models import Citation, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Flag, Input, Line, Moment, Prose
+from apps.core.writes.inputs import Flag, Input, Line, Moment, Prose, Records
 from apps.missions.models import Participation
-from apps.org.actions.inputs import Records
 
 TROUBLES = (DaemonReport, Escalation)
 ATTEND = "audit.Escalation:attend"

@@ -20,6 +20,8 @@ from pydantic import (
 )
 from pydantic import StringConstraints as Text
 
+from apps.core.models import Record
+
 LONGEST_LINE, LONGEST_PROSE = 300, 20_000
 
 
@@ -108,6 +110,7 @@ Tokens = Annotated[int, Field(strict=True, ge=0, le=10**15)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Day = Annotated[date, Field(gt=date(1800, 1, 1), lt=date(2200, 1, 1))]
 Flag = Annotated[bool, Field(strict=True)]
+Records = Annotated[list[Record], Field(max_length=50)]
 
 
 Content = Annotated[

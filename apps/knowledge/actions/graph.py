@@ -4,10 +4,9 @@ from pydantic import Field
 
 from apps.core.models import Citation, Principal, Record
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Input, Line, Number, Prose
+from apps.core.writes.inputs import Input, Line, Number, Prose, Records
 from apps.knowledge.models import Edge, Lead
 from apps.knowledge.models.graph import NODES
-from apps.org.actions.inputs import Records
 from apps.org.models import Desk
 
 

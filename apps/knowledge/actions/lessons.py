@@ -4,9 +4,8 @@ from apps.core.models import Citation, Principal, Record
 from apps.core.models.citations import CITED_KINDS
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Flag, Input, Line, Prose
+from apps.core.writes.inputs import Flag, Input, Line, Prose, Records
 from apps.knowledge.models import Lesson, MemoryEntry
-from apps.org.actions.inputs import Records
 from apps.org.models import Agent, Department
 
 TEACHERS = (

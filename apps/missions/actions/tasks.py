@@ -9,12 +9,12 @@ from apps.core.models.base import entities
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu, Options
-from apps.core.writes.inputs import Input, Line, Moment, Prose
+from apps.core.writes.inputs import Input, Line, Moment, Prose, Records
 from apps.missions import progress
 from apps.missions.models import Mission, Project, Task
 from apps.missions.models.undertakings import TAKES_WORK
 from apps.org.actions.decisions import decide_alone, decide_in_meeting
-from apps.org.actions.inputs import Budget, Colleague, Records
+from apps.org.actions.inputs import Budget, Colleague
 from apps.org.models import Decision, Role
 from apps.org.models.shared import Priority
 

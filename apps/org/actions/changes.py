@@ -9,10 +9,10 @@ from apps.core.models import Citation, Principal
 from apps.core.refusals import Refused
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu, Options
-from apps.core.writes.inputs import Input, Line, Number, Prose
+from apps.core.writes.inputs import Input, Line, Number, Prose, Records
 from apps.org import restructure
 from apps.org.actions.board import convene_board, once_decided
-from apps.org.actions.inputs import Budget, Colleague, Colleagues, Records
+from apps.org.actions.inputs import Budget, Colleague, Colleagues
 from apps.org.metrics import METRICS
 from apps.org.models import Agent, Decision, Department, Desk, OrgChange, Role, Team
 

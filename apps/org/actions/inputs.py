@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from apps.core.models import Principal, Record
+from apps.core.models import Principal
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Dollars, Input, Line, Tokens
 
@@ -12,7 +12,6 @@ AT_WORK = Menu(kind__in=("AGENT", "HUMAN"), is_active=True)
 Colleague = Annotated[Principal, AT_WORK]
 Colleagues = Annotated[list[Principal], AT_WORK, Field(max_length=100)]
 Engine = Annotated[Principal, Menu(groups__name="software:Engine", is_active=True)]
-Records = Annotated[list[Record], Field(max_length=50)]
 Claims = Annotated[list[Line], Field(max_length=20)]
 
 

@@ -10,9 +10,9 @@ from apps.core.reads import figures
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Options
 from apps.core.writes.grants import grant
-from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Number, Prose
+from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Number, Prose, Records
 from apps.org import flow
-from apps.org.actions.inputs import Budget, Claims, Colleagues, Cost, Records
+from apps.org.actions.inputs import Budget, Claims, Colleagues, Cost
 from apps.org.models import Department, Desk, Meeting, MeetingForecast, Participant, Turn
 from apps.org.models.meetings import SITTING
 

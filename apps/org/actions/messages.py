@@ -6,8 +6,8 @@ from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.grants import grant, revoke
-from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Prose
-from apps.org.actions.inputs import Claims, Colleague, Colleagues, Records
+from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Prose, Records
+from apps.org.actions.inputs import Claims, Colleague, Colleagues
 from apps.org.models import Channel, Message, Receipt, Recipient
 from apps.org.models.shared import Priority
 

@@ -6,8 +6,8 @@ from pydantic import Field
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Count, Input, Line, Number, Prose
-from apps.org.actions.inputs import Claims, Records
+from apps.core.writes.inputs import Count, Input, Line, Number, Prose, Records
+from apps.org.actions.inputs import Claims
 from apps.org.guidance import objective_of
 from apps.org.models import Agent, Department, EvaluationReport, Objective
 from apps.org.models.objectives import USUAL_DRIFT_THRESHOLD
