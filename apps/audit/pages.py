@@ -8,7 +8,7 @@ from django.utils import timezone
 from apps.audit import dossiers, downloads, queries, traces, verification
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall, Trace
 from apps.core.models import Entity, Principal, Record
-from apps.core.reads.listings import LISTINGS, listing
+from apps.core.reads.listings import listing, newest
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import paginate
 from apps.core.refusals import Withheld
@@ -82,27 +82,19 @@ def traces_page(request: Any) -> HttpResponse:
 
 
 def audit(request: Any) -> HttpResponse:
-    records = AuditRecord.visible_to(request.user).order_by("-id")
     seed = request.GET.get("seed", "")[:50] or f"{timezone.now():%F}"
     context = {
         "verified": verification.last(),
-        "alerts": LISTINGS[Alert].table(Alert.objects.filter(status="OPEN").order_by("-id"), SHOWN),
-        "queries": LISTINGS[SealedQuery].table(
-            SealedQuery.visible_to(request.user).order_by("-id"), SHOWN
-        ),
+        "alerts": newest(Alert, request.user, SHOWN, status="OPEN"),
+        "queries": newest(SealedQuery, request.user, SHOWN),
         "seed": seed,
         "sample": queries.sample(request.user, seed),
         "refused": queries.refusals_by_agent_and_rule(request.user, SHOWN),
-        "open": LISTINGS[AuditRecord].table(records.filter(status="OPEN"), SHOWN),
-        "answered": LISTINGS[AuditRecord].table(records.filter(status="ANSWERED"), SHOWN),
-        "resolved": LISTINGS[AuditRecord].table(records.filter(status="RESOLVED"), SHOWN),
+        "open": newest(AuditRecord, request.user, SHOWN, status="OPEN"),
+        "answered": newest(AuditRecord, request.user, SHOWN, status="ANSWERED"),
+        "resolved": newest(AuditRecord, request.user, SHOWN, status="RESOLVED"),
         "troubles": [
-            LISTINGS[kind].table(
-                kind.visible_to(request.user)
-                .filter(status__in=("OPEN", "ACKNOWLEDGED"))
-                .order_by("-id"),
-                SHOWN,
-            )
+            newest(kind, request.user, SHOWN, status__in=("OPEN", "ACKNOWLEDGED"))
             for kind in (Escalation, DaemonReport)
         ],
     }

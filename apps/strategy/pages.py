@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from apps.core.models import Citation
-from apps.core.reads.listings import LISTINGS, listing
+from apps.core.reads.listings import listing, newest
 from apps.core.reads.panels import panel
 from apps.org.models import Dissent
 from apps.research.pages.intervals import with_intervals
@@ -113,7 +113,7 @@ def room(request: Any) -> HttpResponse:
         "origins": [
             (value, words, counts.get(value, 0)) for value, words in Component.Origin.choices
         ],
-        "components": LISTINGS[Component].table(components.order_by("-id"), SHOWN),
+        "components": newest(Component, request.user, SHOWN),
     }
     return render(request, "strategy/room.html", context)
 

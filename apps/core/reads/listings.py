@@ -189,6 +189,10 @@ def by_slug(slug: str) -> Listing | None:
     return next((each for each in LISTINGS.values() if each.slug == slug), None)
 
 
+def newest(model: type[Entity], reader: Principal, limit: int, **wanted: Any) -> Table:
+    return LISTINGS[model].table(model.visible_to(reader).filter(**wanted).order_by("-id"), limit)
+
+
 def search_titles(rows: QuerySet, _: str, words: str) -> QuerySet:
     found = Record.objects.filter(kind=rows.model._meta.label_lower)
     return rows.filter(pk__in=matching(found, words).values("pk"))

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from apps.core.reads.listings import LISTINGS, listing
+from apps.core.reads.listings import LISTINGS, listing, newest
 from apps.core.reads.panels import panel
 from apps.org import guidance
 from apps.org.metrics import Window, measured
@@ -135,17 +135,13 @@ def _objective_tree() -> list[tuple[Objective, int, list[Agent]]]:
 
 
 def governance(request: Any) -> HttpResponse:
-    def latest(model: Any, **wanted: Any) -> Any:
-        return LISTINGS[model].table(
-            model.visible_to(request.user).filter(**wanted).order_by("-id"), SHOWN
-        )
-
+    reader = request.user
     context = {
         "conflicts": guidance.conflicts(),
-        "checkpoints": latest(Checkpoint, status="PENDING"),
-        "proposals": latest(RevisionProposal, status__in=OPEN),
-        "policies": latest(AgentPolicy, status__in=("PROVISIONAL", "ACTIVE")),
-        "signals": latest(DriftSignal),
+        "checkpoints": newest(Checkpoint, reader, SHOWN, status="PENDING"),
+        "proposals": newest(RevisionProposal, reader, SHOWN, status__in=OPEN),
+        "policies": newest(AgentPolicy, reader, SHOWN, status__in=("PROVISIONAL", "ACTIVE")),
+        "signals": newest(DriftSignal, reader, SHOWN),
         "tree": _objective_tree(),
     }
     return render(request, "org/governance.html", context)

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from apps.core.reads.listings import LISTINGS
+from apps.core.reads.listings import LISTINGS, newest
 from apps.org.models import Desk
 from apps.portfolio.models import Halt, Order, Portfolio, RiskAssessment, RiskLimit, TradingDay
 from apps.portfolio.pages.books import growth_of
@@ -23,7 +23,7 @@ def trading(request: Any) -> HttpResponse:
         (book, day := days.get(book.pk), day and float(day.equity / book.initial_equity - 1))
         for book in books
     ]
-    orders = LISTINGS[Order].table(Order.visible_to(request.user).order_by("-id"), SHOWN)
+    orders = newest(Order, request.user, SHOWN)
     return render(
         request,
         "portfolio/room.html",
