@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db import connection
 from django.db.models import Count, Q, QuerySet, Sum
 
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal
 from apps.core.reads.cells import dollars
 from apps.missions.models import Claim, PaymentProfile
@@ -76,9 +76,7 @@ class Spend(NamedTuple):
 
 
 def spend_of(scope: Budgeted) -> Spend:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT * FROM mc_spend(%s)", [scope.pk])
-        row = cursor.fetchone()
+    [row] = prepared("SELECT * FROM mc_spend(%s::bigint)", [scope.pk])
     money = Gauge("money", scope.budget_money, *row[:4])
     return Spend(money, Gauge("tokens", scope.budget_tokens, *row[4:]))
 
@@ -92,7 +90,8 @@ class Cost(NamedTuple):
 def of_the_company() -> dict[str, Cost]:
     """What agents have reported, for their tasks and for their turns in meetings."""
     ended = Claim.objects.exclude(outcome="")
-    spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | Q(money__isnull=False))
+    # The turns that `mc_spend` charges: a person's only if it reports a cost.
+    spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | ~Q(money=None, tokens=None))
     parts = {"tasks": _cost(ended), "meetings": _cost(spoken)}
     money, tokens, unreported = (
         [each for each in column if each is not None]

@@ -4,8 +4,7 @@ from collections import defaultdict
 from decimal import ROUND_DOWN, Decimal
 from typing import Any, NamedTuple
 
-from django.db import connection
-
+from apps.core.database.lookup import prepared
 from apps.portfolio.models import RiskAssessment, TradeProposal, TradingDay
 from apps.strategy.models.versions import STOPPED
 
@@ -28,15 +27,13 @@ class Ceiling(NamedTuple):
 
 
 def _rows(function: str, argument: int) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT * FROM {function}(%s)", [argument])
-        return cursor.fetchall()
+    return prepared(f"SELECT * FROM {function}(%s::bigint)", [argument])
 
 
 def limits_of(version_id: int) -> list[Limit]:
     """The narrowest scope first."""
     limits = map(Limit._make, _rows("mc_limits", version_id))
-    return sorted(limits, key=lambda limit: limit.scope, reverse=True)
+    return sorted(limits, key=lambda limit: ("strategy", "desk", "company").index(limit.scope))
 
 
 def priced(day: TradingDay) -> set[tuple[int, str]]:

@@ -20,6 +20,8 @@ from pydantic import (
 )
 from pydantic import StringConstraints as Text
 
+from apps.core.models import Record
+
 LONGEST_LINE, LONGEST_PROSE = 300, 20_000
 
 
@@ -32,6 +34,8 @@ class Input(BaseModel):
 
     # Inputs that few people need, which a form folds away.
     folded: ClassVar[str] = ""
+    # Inputs that keep their value if left out, so that emptying one in a form must be sent.
+    clearable: ClassVar[str] = ""
     # For an input, the address of a fragment to show under it while it is typed.
     while_typing: ClassVar[dict[str, str]] = {}
     # The address of a fragment that says what the whole form would do, as it is filled in.
@@ -106,6 +110,7 @@ Tokens = Annotated[int, Field(strict=True, ge=0, le=10**15)]
 Moment = Annotated[AwareDatetime, AfterValidator(_in_range)]
 Day = Annotated[date, Field(gt=date(1800, 1, 1), lt=date(2200, 1, 1))]
 Flag = Annotated[bool, Field(strict=True)]
+Records = Annotated[list[Record], Field(max_length=50)]
 
 
 Content = Annotated[
@@ -126,5 +131,6 @@ class File(Input):
     def _has_bytes(self) -> "File":
         if bool(self.content) == bool(self.text):
             raise ValueError("Give the file's content or its text, and not an empty one")
-        self.content = self.content or self.text.encode()
+        # Only bytes are reduced to a digest when an input is stored, as at a checkpoint.
+        self.content, self.text = self.content or self.text.encode(), ""
         return self

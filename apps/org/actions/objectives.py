@@ -6,8 +6,8 @@ from pydantic import Field
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Count, Input, Line, Number, Prose
-from apps.org.actions.inputs import Claims, Records
+from apps.core.writes.inputs import Count, Input, Line, Number, Prose, Records
+from apps.org.actions.inputs import Claims
 from apps.org.guidance import objective_of
 from apps.org.models import Agent, Department, EvaluationReport, Objective
 from apps.org.models.objectives import USUAL_DRIFT_THRESHOLD
@@ -73,21 +73,21 @@ class ChooseObjective(Input):
 
 
 class ReviseObjective(Aim, ChooseObjective):
+    """Whatever is left out stays as it is, and null removes it."""
+
+    clearable = "statement measure horizon evaluation_days"
+
     @classmethod
     def current(cls, objective: Objective) -> dict[str, Any]:
-        values = {name: getattr(objective, name) for name in Aim.model_fields}
-        return {
-            name: "\n".join(value) if isinstance(value, list) else value
-            for name, value in values.items()
-        }
+        return {name: getattr(objective, name) for name in Aim.model_fields}
 
 
 @action("Revise", needs=REVISE, on="objective")
 def revise_objective(actor: Principal, data: ReviseObjective) -> Objective:
     """Make its next version. Work that is under way keeps the one that it was dispatched with."""
-    return data.objective.update(
-        **data.model_dump(include=set(Aim.model_fields), exclude_unset=True, exclude_none=True)
-    ).lock()
+    new = data.model_dump(include=set(Aim.model_fields), exclude_unset=True)
+    removed = {name: getattr(Objective(), name) for name in new if new[name] is None}
+    return data.objective.update(**new | removed).lock()
 
 
 @action("Retire", needs=REVISE, on="objective")

@@ -6,10 +6,10 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from apps.core.reads.listings import LISTINGS, listing
+from apps.core.reads.listings import LISTINGS, listing, newest
 from apps.core.reads.panels import panel
 from apps.org import guidance
-from apps.org.metrics import METRICS, Window
+from apps.org.metrics import Window, measured
 from apps.org.models import (
     Agent,
     AgentPolicy,
@@ -103,7 +103,7 @@ def its_conflicts(request: Any, policy: AgentPolicy) -> dict[str, Any]:
 @panel(EvaluationReport, "org/evaluation.html")
 def what_the_record_says(request: Any, report: EvaluationReport) -> dict[str, Any]:
     period = Window(report.period_start, report.period_end, [report.created_by_id])
-    return {"metrics": [(each.label, each.measure(period)) for each in METRICS.values()]}
+    return {"metrics": measured(period)}
 
 
 def _objective_tree() -> list[tuple[Objective, int, list[Agent]]]:
@@ -135,17 +135,13 @@ def _objective_tree() -> list[tuple[Objective, int, list[Agent]]]:
 
 
 def governance(request: Any) -> HttpResponse:
-    def latest(model: Any, **wanted: Any) -> Any:
-        return LISTINGS[model].table(
-            model.visible_to(request.user).filter(**wanted).order_by("-id"), SHOWN
-        )
-
+    reader = request.user
     context = {
         "conflicts": guidance.conflicts(),
-        "checkpoints": latest(Checkpoint, status="PENDING"),
-        "proposals": latest(RevisionProposal, status__in=OPEN),
-        "policies": latest(AgentPolicy, status__in=("PROVISIONAL", "ACTIVE")),
-        "signals": latest(DriftSignal),
+        "checkpoints": newest(Checkpoint, reader, SHOWN, status="PENDING"),
+        "proposals": newest(RevisionProposal, reader, SHOWN, status__in=OPEN),
+        "policies": newest(AgentPolicy, reader, SHOWN, status__in=("PROVISIONAL", "ACTIVE")),
+        "signals": newest(DriftSignal, reader, SHOWN),
         "tree": _objective_tree(),
     }
     return render(request, "org/governance.html", context)

@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from apps.core.database.rules import UPDATE, Derive, Rule, check, lock_row, unique, written_with
 from apps.core.models import Artifact, Entity, Part
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Cash, Markdown, Share, choices
 from apps.org.models import Decision
 from apps.research.models import Dataset, Targets
@@ -117,13 +118,16 @@ class Portfolio(Entity):
     def today(self) -> "TradingDay | None":
         return self.days.order_by("bar").last()
 
+    def is_measured(self) -> bool:
+        """Whether a snapshot has been taken of its allocations as they stand."""
+        newest = self.allocations.latest("id").created_at
+        return self.snapshots.filter(day=None, created_at__gt=newest).exists()
+
     def waits_for(self) -> str:
         if not self.allocations.exists():
             return "a meeting to allocate it"
-        if not self.snapshots.filter(
-            day=None, created_at__gt=self.allocations.latest("id").created_at
-        ).exists():
-            return "a worker to measure its allocations"
+        if not self.is_measured():
+            return InProgress("a worker to measure its allocations")
         if self.mode == self.Mode.BACKTEST:
             return ""
         today = self.today
@@ -164,8 +168,15 @@ class Allocation(Entity):
             Derive(
                 "capacity",
                 first=LOCK_BOOK + lock_row("strategy_strategyversion", "NEW.version_id", "SHARE"),
-                capacity="""(SELECT min(value) FROM research_result
-                    WHERE version_id = NEW.version_id AND metric = 'capacity')""",
+                # What gate G reads. Ports and replications carry the same version.
+                capacity="""(SELECT e.value FROM research_result e
+                    JOIN research_run run ON run.id = e.run_id
+                    JOIN research_registration r ON r.id = run.registration_id AND r.attempt = 1
+                    JOIN research_hypothesis h ON h.id = r.hypothesis_id
+                    JOIN strategy_strategyversion v ON v.id = e.version_id
+                    JOIN strategy_strategy s ON (s.id, s.desk_id) = (v.strategy_id, h.desk_id)
+                    WHERE e.version_id = NEW.version_id AND e.metric = 'capacity' AND e.judged
+                    ORDER BY e.id DESC LIMIT 1)""",
             ),
             Rule(
                 "allocation_is_decided_in_a_meeting",

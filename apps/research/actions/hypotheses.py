@@ -7,11 +7,12 @@ from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
 from apps.core.writes.forms import Menu
-from apps.core.writes.grants import grant
+from apps.core.writes.grants import grant, granted
 from apps.core.writes.inputs import Flag, Input, Line, Number, Prose
 from apps.missions.models import Project
 from apps.org.models import Desk
 from apps.org.readiness import wake
+from apps.org.restructure import Handover, on_handover
 from apps.research.models import Forecast, Hypothesis
 
 ActiveDesk = Annotated[Desk, Menu(status__in=Desk.OPEN)]
@@ -56,8 +57,7 @@ def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
     if data.replaces_parent and not (data.parent and revise_claim.is_offered(actor, data.parent)):
         raise Invalid({"replaces_parent": "Only an untested draft of your own can be replaced."})
     wake(data.desk)
-    facts = {name: value for name, value in data if name not in ("merges", "replaces_parent")}
-    hypothesis = Hypothesis.objects.create(**facts)
+    hypothesis = Hypothesis.objects.create(**data.given(but=("merges", "replaces_parent")))
     grant("author", actor, hypothesis)
     Citation.add(hypothesis, data.merges, "merges")
     if data.parent and data.replaces_parent:
@@ -94,6 +94,14 @@ def shelve_hypothesis(actor: Principal, data: ShelveHypothesis) -> Hypothesis:
         return data.hypothesis.update(state=Hypothesis.State.SHELVED)
 
 
+@on_handover
+def shelve_orphaned_drafts(handover: Handover) -> None:
+    """Only its author can move a draft on."""
+    if handover.new is None:
+        drafts = Hypothesis.objects.filter(state="DRAFT", pk__in=granted("author", handover.old))
+        drafts.update(state="SHELVED", shelved_reason=f"Its author, {handover.old}, was retired.")
+
+
 class RecordForecast(Input):
     hypothesis: Hypothesis
     probability: Annotated[Number, Field(ge=0, le=1)]
@@ -110,6 +118,4 @@ def _can_forecast(actor: Principal, hypothesis: Hypothesis) -> bool:
 @action("Forecast", needs="research.Forecast:add", on="hypothesis", offered=_can_forecast)
 def record_forecast(actor: Principal, data: RecordForecast) -> Forecast:
     """Say how likely a hypothesis is to be confirmed. Once, and only before anything has run."""
-    return Forecast.objects.create(
-        hypothesis=data.hypothesis, probability=data.probability, reason=data.reason or ""
-    )
+    return Forecast.objects.create(**data.given())

@@ -1,9 +1,9 @@
 """Register the gates, test the version, have the gates evaluated, and promote it."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from pydantic import Field
 
 from apps.core.acting import software
@@ -15,6 +15,7 @@ from apps.core.writes.grants import grant
 from apps.core.writes.inputs import Number, Prose
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.models import Decision, Desk
+from apps.org.readiness import wake
 from apps.research import preflight
 from apps.research.actions.designs import lock_design
 from apps.research.actions.inputs import Symbols
@@ -27,7 +28,7 @@ from apps.strategy.models import DegradationRule, StrategyVersion
 from apps.strategy.models.gates import LEAST_DEFLATED_SHARPE, MOST_CORRELATION
 from apps.strategy.models.versions import DEPLOYED
 
-UNTESTED = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
+TESTABLE = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
 Share = Annotated[Number, Field(gt=0, lt=1)]
 
 
@@ -51,7 +52,7 @@ class RegisterGates(OfVersion):
     "Register its gates",
     needs="strategy.PromotionGate:add",
     on="version",
-    offered=lambda _, version: version.state in UNTESTED and not version.gates.exists(),
+    offered=lambda _, version: version.state in TESTABLE and not version.gates.exists(),
 )
 def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     """Fix what this version must show to be validated, and what would degrade it, before it is tested."""
@@ -79,13 +80,13 @@ def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     needs="strategy.StrategyVersion:test",
     on="version",
     offered=lambda _, version: (
-        version.state in UNTESTED and version.gates.exists() and not version.design
+        version.state in TESTABLE and version.gates.exists() and not version.design
     ),
 )
 def test_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Register this version as a confirmatory design and run it. Its cells count as trials."""
     version = data.version
-    if version.lock().state not in UNTESTED or not version.gates.exists() or version.design:
+    if version.lock().state not in TESTABLE or not version.gates.exists() or version.design:
         message = "A version is tested once, after its gates are registered."
         raise Refused("WRONG_STATE", "version_runs_as_composed", message)
     dataset = version.dataset.latest_version()
@@ -113,6 +114,7 @@ def _register(
     derivation: str,
 ) -> Registration:
     usable = preflight.check(spec, dataset)
+    wake(dataset.desk)
     hypothesis = Hypothesis.objects.create(
         desk=dataset.desk,
         claim=f"{version} has an effect on {dataset.name}",
@@ -170,8 +172,8 @@ def port_version(actor: Principal, data: PortVersion) -> Hypothesis:
 after(record_run)(lifecycle.follow_verdict)
 
 
-def _has_a_verdict(_: Principal, version: StrategyVersion) -> bool:
-    return bool(version.design and version.design.verdict)
+def _has_a_verdict(actor: Principal, version: StrategyVersion) -> bool:
+    return _has_been_measured(actor, version) and bool(version.design.verdict)
 
 
 @action(
@@ -183,14 +185,18 @@ def _has_a_verdict(_: Principal, version: StrategyVersion) -> bool:
 def evaluate_gates(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Have software observe all seven gates in the record as it stands. Earlier evaluations stay."""
     if not _has_a_verdict(actor, data.version):
-        raise Invalid({"version": "Its gates can be evaluated once it has a verdict."})
+        raise Invalid({"version": "Its gates can be evaluated once it has a measured verdict."})
     defer("evaluate_gates", version=data.version.pk, asked_by=actor.pk)
     return data.version
 
 
-def committee_approval(version: Any) -> Any:
+def committee_decisions(version: int) -> QuerySet[Decision]:
     sat = {"meeting__about": version, "meeting__type": "STRATEGY_COMMITTEE"}
-    return Decision.objects.filter(**sat, outcome="APPROVED").order_by("-id")
+    return Decision.objects.filter(**sat).order_by("-id")
+
+
+def committee_approval(version: int) -> QuerySet[Decision]:
+    return committee_decisions(version).filter(outcome="APPROVED")
 
 
 @action(
@@ -202,6 +208,7 @@ def committee_approval(version: Any) -> Any:
 def promote_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Make it validated, on the Strategy Committee's decision. Paper books can then hold it."""
     decision = committee_approval(data.version.pk).first()
+    # Locks hypotheses before their version, as a verdict does.
     list(
         Hypothesis.objects.filter(version=data.version.pk)
         .order_by("id")
