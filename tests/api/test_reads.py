@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from apps.core.jobs import work
 from apps.core.models import Event, Refusal
 from apps.research.models import Dataset
 from tests.support import markets
 from tests.support.cast import desk_proposal, draft, judged, refused, vote
 from tests.support.credentials import problem
+from tests.support.jobs import work
 
 
 def test_me_says_who_i_am_and_what_i_may_do(api):
@@ -103,7 +103,7 @@ def test_artifacts_go_up_and_come_down_unless_sealed(api, signed):
 def test_intelligence_imports_prices(api):
     intel, text = api("intel"), markets.csv(markets.closes(seed=11)).decode()
     sent = intel.act("upload_prices", desk="FX", files=[{"name": "euro.csv", "text": text}])
-    work(wait=False)
+    work()
     assert intel.record(intel.wait(sent["ref"])["dataset"])["rows"] == 1500
 
 

@@ -4,12 +4,12 @@ import pytest
 from apps.audit import anchors
 from apps.core.actions.artifacts import store_artifact
 from apps.core.actions.restores import review_restoration
-from apps.core.jobs import work
 from apps.core.models import Restoration
 from apps.missions.actions.payments import add_payment_profile
 from company.postgres.cluster import Cluster
 from tests.support.cast import PASSWORD, draft, fresh, judged, registered, waiting, who
 from tests.support.credentials import problem
+from tests.support.jobs import work
 from tests.support.processes import Commands
 from tests.support.sql import Sql
 
@@ -70,13 +70,13 @@ def test_credentials_and_experiments_are_held_until_reviewed(api, sql, client):
         quant.me()
     signing_in = {"username": "board", "password": PASSWORD}
     assert "restored from a backup" in client.post("/sign-in/", signing_in).text
-    work(wait=False)
+    work()
     assert not design.runs.exists()
     with sql.refused("custodian", "sealed_queries_wait_for_review"):
         sql.insert("research_sealedquery", registration_id=design)
     restoration = Restoration.objects.get()
     assert (restoration.ref, "review_restoration") in waiting("board")
     review_restoration(who("board"), restoration=restoration, review="Nothing was revoked")
-    work(wait=False)
+    work()
     assert fresh(design).sealed_query
     assert quant.me()

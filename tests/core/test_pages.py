@@ -6,13 +6,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from apps.core.jobs import work
 from apps.core.models import Artifact, Event, Refusal
 from apps.core.reads import inbox, tables
 from apps.core.reads.listings import LISTINGS
 from apps.core.templatetags.records import inline
 from apps.research.models import Dataset, Hypothesis
 from tests.support.cast import draft, judged, proposed_mission, refused, registered
+from tests.support.jobs import work
 
 HOSTILE = "<script>alert(1)</script> [x](javascript:alert(1)) <img src=x onerror=alert(1)>"
 
@@ -171,7 +171,7 @@ def test_posting_a_form_that_was_never_offered_is_a_recorded_refusal(browse):
 
 def test_work_that_ends_while_its_page_is_made_does_not_leave_it_stale(browse, monkeypatch):
     registered()
-    monkeypatch.setattr(Hypothesis, "progress_mark", lambda _: work(wait=False) or "")
+    monkeypatch.setattr(Hypothesis, "progress_mark", lambda _: work() or "")
     heading = browse("viewer").get("/r/HYP-0001/").text.partition("Written by")[0]
     assert f'data-status="{Hypothesis.objects.get().verdict.outcome}"' in heading
 

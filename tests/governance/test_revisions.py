@@ -7,7 +7,6 @@ import pytest
 
 from apps.core import contained, keys
 from apps.core.actions.credentials import register_key, revoke_credential
-from apps.core.jobs import work
 from apps.org import generalizer, guidance
 from apps.org.actions.policies import retire_policy, write_policy
 from apps.org.actions.revisions import decide_revision, signal_drift
@@ -16,6 +15,7 @@ from apps.org.models.policies import MOST_GENERATED
 from company.client import Problem
 from company.demo.governance import SIGNALS
 from tests.support.cast import fresh, refused, task, waiting, who
+from tests.support.jobs import work
 
 ADVICE = "Subtract trading costs before estimating an edge"
 
@@ -24,7 +24,7 @@ def signal(observation, rule=None, on=None, **more):
     sent = signal_drift(
         who("quant"), observation=observation, proposed_revision=rule, work=on or task(), **more
     )
-    work(wait=False)
+    work()
     return sent
 
 

@@ -5,13 +5,13 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from apps.core.jobs import work
 from apps.knowledge import archiving
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.models import Actor, ArchiveImport, Collection, Item, Relation, Scan
 from apps.knowledge.readers import files
 from tests.support.archive import imported, item, lines, record, stored
 from tests.support.cast import refused, who
+from tests.support.jobs import work
 from tests.support.sql import together
 
 
@@ -219,7 +219,7 @@ def test_an_agent_imports_by_api_and_reads_the_outcome(api):
     intel = api("intel")
     sent = {"name": "found.jsonl", "text": lines(record(), b"{").decode()}
     run = intel.act("import_archive", file=sent)
-    work(wait=False)
+    work()
     done = intel.record(run["ref"])
     assert (run["status"], done["status"], done["added"]) == ("RUNNING", "DONE", 1)
     assert done["warnings"][0].startswith("found.jsonl line 2")

@@ -4,13 +4,13 @@ from decimal import Decimal
 
 import pytest
 
-from apps.core.jobs import work
 from apps.portfolio.actions.risk import assess_trade, halt_book, set_limits
 from apps.portfolio.models import Fill, Order, Portfolio
 from apps.strategy.actions.validating import retire_version
 from tests.portfolio.test_chain import approve, assess, order
 from tests.portfolio.test_cycle import run
 from tests.support.cast import fresh, refused, who
+from tests.support.jobs import work
 from tests.support.trading import (
     BARS,
     allocated,
@@ -39,7 +39,7 @@ def test_a_stopped_version_takes_on_nothing_at_any_step(db, steps):
     run(portfolio, 2)
     day = worked(next_day(allocated(portfolio, momentum())), steps)
     retire()
-    work(wait=False)
+    work()
     worked(day)
     assert not Order.objects.filter(status="SUBMITTED").exclude(approval__final_target=0)
     assert gross(next_day(portfolio)) < (0.06 if steps > 2 else 1e-9)

@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pytest
 
-from apps.core.jobs import work
 from apps.core.models import Artifact, Record
 from apps.research.engine.verdict import confirming_bar
 from apps.research.models import Dataset, Targets
 from company.client import Problem
 from tests.support import markets
 from tests.support.cast import draft, finding, judged, objection, prices
+from tests.support.jobs import work
 from tests.support.sql import racing
 
 LONGER = markets.closes(1510, seed=2, momentum=0.5)
@@ -21,7 +21,7 @@ def test_no_page_record_event_or_file_holds_a_sealed_price(browse, api):
     design = judged(dataset="edge")
     objection(finding(design.hypothesis), "REGIME_SPECIFIC")
     prices("edge", LONGER)
-    work(wait=False)
+    work()
     auditor, client = browse("auditor"), api("auditor")
     read = [str(client.events(after, 500)) for after in (0, 500, 1000)]
     for record in Record.objects.filter(kind__startswith="research.").exclude(
@@ -46,7 +46,7 @@ def test_forward_bars_release_targets_that_are_warmed_up_on_sealed_ones(db, sql)
     )
     assert not Targets.objects.exists()
     prices("edge", LONGER[:1501])
-    work(wait=False)
+    work()
     targets = Targets.objects.get()
     assert targets.as_of.date() == LONGER.index[1500].date()
     assert targets.weights == {"EDGE": 1 if LONGER.iloc[1500] > LONGER.iloc[1499] else -1}

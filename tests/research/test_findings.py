@@ -2,7 +2,6 @@
 
 import pytest
 
-from apps.core.jobs import work
 from apps.knowledge.actions.archive import review_item
 from apps.knowledge.actions.graph import link_nodes, note_lead
 from apps.research.actions.data import record_observation
@@ -22,6 +21,7 @@ from tests.support.cast import (
     turn_back,
     who,
 )
+from tests.support.jobs import work
 
 PASSAGE = "Momentum pays"
 
@@ -75,12 +75,12 @@ def test_confidence_rises_and_falls_with_the_record_and_has_no_column(confirmed,
     evidence(confirmed, "SOURCED_CLAIM", item=item, passage=PASSAGE + " in equities")
     assert band(confirmed) == "MODERATE"
     replicate(who("valid"), target=confirmed, cost_multiple=2)
-    work(wait=False)
+    work()
     assert band(confirmed) == "STRONG"
     doubt = objection(confirmed, "DATA_REVISION", severity="CRITICAL")
     read = api("viewer").record(confirmed.ref)["confidence"]
     assert (read["band"], read["cap_reason"]) == ("NONE", f"{doubt.ref} is open, and critical.")
-    work(wait=False)
+    work()
     assert band(confirmed) == "STRONG"
     review_item(who("auditor"), item=item, label="quarantined", reason="Forged")
     assert band(confirmed) == "WEAK"
@@ -88,7 +88,7 @@ def test_confidence_rises_and_falls_with_the_record_and_has_no_column(confirmed,
 
 def test_a_demotion_takes_confidence_away_and_rescores_forecasts(confirmed, browse):
     objection(confirmed, "LOOKAHEAD")
-    work(wait=False)
+    work()
     assert band(confirmed) == "NONE"
     assert "demoted since it was written" in browse("viewer").get(confirmed.get_absolute_url()).text
     assert derived(finding(fresh(confirmed.hypothesis)))["band"] == "WEAK"
@@ -136,7 +136,7 @@ def test_an_objection_upheld_against_data_goes_on_capping_its_other_designs(conf
     other = judged(draft(claim="Other"), dataset="edge", signal="close < mean(close, 2)")
     doubt = objection(other.dataset, "DATA_REVISION", severity="CRITICAL")
     assert doubt.registration == other
-    work(wait=False)
+    work()
     turn_back(
         owner, doubt, status="RESOLVED_UPHELD", resolution="So", resolution_run_id=other.open_run
     )
@@ -148,11 +148,11 @@ def test_a_replication_on_correlated_prices_counts_once(confirmed):
     prices("cousin", closes * markets.closes(seed=40) ** 0.25)
     prices("stranger", markets.closes(seed=41, momentum=0.5))
     replicate(who("valid"), target=confirmed, dataset="cousin")
-    work(wait=False)
+    work()
     assert "their returns correlate" in derived(confirmed)["discounted"][0]["because"]
     assert band(confirmed) == "WEAK"
     replicate(who("valid"), target=confirmed, dataset="stranger")
-    work(wait=False)
+    work()
     assert band(confirmed) == "STRONG"
 
 

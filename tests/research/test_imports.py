@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.core.jobs import work
 from apps.core.reads import inbox
 from apps.research import importer
 from apps.research.actions.data import confirm_upload, discard_upload, reread_upload
@@ -13,6 +12,7 @@ from apps.research.models import Dataset, PriceUpload
 from apps.research.prices import Unreadable
 from tests.support import markets
 from tests.support.cast import fresh, judged, prices, refused, registered, waiting, who
+from tests.support.jobs import work
 
 
 def upload(client, content, **more):
@@ -21,7 +21,7 @@ def upload(client, content, **more):
         client.post("/do/upload_prices/", {"desk": "DSK-0001", "files": file, **more}).status_code
         == 302
     )
-    work(wait=False)
+    work()
     return PriceUpload.objects.latest("id")
 
 
@@ -68,7 +68,7 @@ def test_an_unreadable_upload_says_why_and_can_be_sent_again(browse):
     assert "cannot be told apart" in client.get(upload(client, content).get_absolute_url()).text
     assert len(inbox.Inbox(who("board"))) == 1
     again = reread_upload(who("board"), upload=PriceUpload.objects.get(), dates="DAY_FIRST")
-    work(wait=False)
+    work()
     assert fresh(again).dataset.first.month == 3
     assert len(inbox.Inbox(who("board"))) == 0
 
@@ -140,7 +140,7 @@ def test_a_preview_stores_nothing_and_shows_no_sealed_price(browse):
     assert str(closes.iloc[-1]) not in page + json.dumps(previewed.preview)
     assert waiting("board") == [(previewed.ref, "confirm_upload")]
     confirm_upload(who("board"), upload=previewed)
-    work(wait=False)
+    work()
     assert (
         fresh(previewed).dataset.window.sealed_start.date().isoformat()
         == previewed.preview["cuts"]["sealed_start"]
@@ -164,7 +164,7 @@ def test_an_agent_sends_a_folder_and_then_its_new_bars(api):
     def send(bars):
         files = [{"name": f"{n}.csv", "text": each[bars].to_csv()} for n, each in both.items()]
         sent = intel.act("upload_prices", desk="EQUITIES", name="pair", files=files)
-        work(wait=False)
+        work()
         return intel.record(intel.record(sent["ref"])["dataset"])
 
     first, second = send(slice(800)), send(slice(790, None))

@@ -6,7 +6,6 @@ import pytest
 from django.test import override_settings
 from django.utils import timezone
 
-from apps.core.jobs import work
 from apps.core.reads.inbox import Inbox
 from apps.knowledge.actions.corpora import import_corpus
 from apps.knowledge.actions.lessons import record_lesson
@@ -22,6 +21,7 @@ from apps.research.jobs import recover_stalled_runs
 from apps.research.models import Progress, SealedQuery
 from tests.support import children
 from tests.support.cast import draft, fresh, judged, refused, registered, waiting, who
+from tests.support.jobs import work
 
 REVERSAL = "close < lag(close, 1)"
 
@@ -67,7 +67,7 @@ def test_a_run_is_reproduced_to_the_hash_without_a_second_query(db, sql):
     asked = [reproduce_run(who("auditor"), run=run) for run in runs]
     with sql.refused("custodian", "run_is_reproduced_by_its_maker"):
         sql.update(next(r for r in asked if r.run.computed_by == "ENGINE"), hash="0" * 64)
-    work(wait=False)
+    work()
     assert [(fresh(r).status, fresh(r).hash) for r in asked] == [
         ("MATCHED", r.run.artifact.hash) for r in asked
     ]
@@ -126,7 +126,7 @@ def test_infrastructure_failures_are_recorded_and_end_with_an_operator(db, monke
     assert [item.record.pk for item in Inbox(who("board"))] == [experiment.pk]
 
     retry_experiment(who("board"), experiment=experiment)
-    work(wait=False)
+    work()
     assert fresh(registration.hypothesis).verdict
     assert len(Inbox(who("board"))) == 0
 
@@ -142,7 +142,7 @@ def test_a_run_past_its_limit_is_stopped_and_not_retried(db, monkeypatch, child,
     registration = registered()
     monkeypatch.setattr(runner.work, "open_run", child)
     with override_settings(**limit):
-        work(wait=False)
+        work()
         runner.step(registration.experiments.get())
     assert registration.runs.get().status == status
     assert waiting("board") == [(registration.experiments.get().ref, "retry_experiment")]

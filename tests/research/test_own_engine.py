@@ -8,7 +8,6 @@ import pytest
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
-from apps.core.jobs import work
 from apps.research.actions.engines import register_engine, retire_engine
 from apps.research.actions.runs import retry_experiment
 from apps.research.jobs import recover_stalled_runs
@@ -16,6 +15,7 @@ from apps.research.models import Progress
 from company.client import Problem
 from tests.support import credentials
 from tests.support.cast import fresh, refused, registered, waiting, who
+from tests.support.jobs import work
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "engine.py"
 
@@ -52,7 +52,7 @@ def test_the_example_engine_runs_a_design(mine, served):
 
 def test_it_sees_open_bars_only_and_the_custodian_has_the_last_word(mine):
     design = registered(engine="mine")
-    work(wait=False)
+    work()
     (step,) = mine.me()["inbox"]
     report = {"experiment": step["ref"], "code_version": "1"}
     assert code(mine, "record_run", **report, results=[effect(9)]) == "NOT_CLAIMED"
@@ -67,7 +67,7 @@ def test_it_sees_open_bars_only_and_the_custodian_has_the_last_word(mine):
         assert code(mine, "record_run", **report, results=wrong) == "INVALID_INPUT"
     mine.act("record_run", **report, results=[effect(9)])
     assert code(mine, "claim_experiment", experiment=step["ref"]) == "OUT_OF_SCOPE"
-    work(wait=False)
+    work()
     assert (design.verdict.outcome, design.verdict.effect.created_by) == (
         "REFUTED",
         who("custodian"),
@@ -128,7 +128,7 @@ def test_a_lapsed_claim_returns_to_its_inbox_and_a_retired_engines_work_to_the_o
     retire_engine(who("board"), engine="mine")
     assert waiting("board") == [(experiment.ref, "retry_experiment")]
     retry_experiment(who("board"), experiment=experiment, engine="engine")
-    work(wait=False)
+    work()
     assert fresh(experiment).registration.verdict
 
 
@@ -149,5 +149,5 @@ def test_work_in_progress_is_waited_for_and_polled_whoever_does_it(mine, api, br
     assert in_progress(outside)
     start = time.monotonic()
     assert quant.wait(outside.ref, seconds=0.3)["in_progress"] and time.monotonic() - start >= 0.3
-    work(wait=False)
+    work()
     assert not in_progress(queued)

@@ -3,7 +3,6 @@
 import numpy as np
 from django.utils import timezone
 
-from apps.core.jobs import work
 from apps.research.actions.findings import revise_finding
 from apps.research.actions.review import raise_objection, replicate, write_critique
 from apps.research.engine import worlds
@@ -25,18 +24,19 @@ from tests.support.cast import (
     waiting,
     who,
 )
+from tests.support.jobs import work
 from tests.support.sql import racing
 
 
 def settled(target, defect, **more):
     raised = objection(target, defect, **more)
-    work(wait=False)
+    work()
     return fresh(raised)
 
 
 def replicated(target, **variation):
     replication = replicate(who("valid"), target=target, **variation)
-    work(wait=False)
+    work()
     return fresh(replication)
 
 
@@ -47,7 +47,7 @@ def test_there_are_nineteen_types_and_each_is_run_and_settled(db):
         own = {} if defect in MARKET_DEFECTS else {"upheld_if": "effect < -9", "cost_multiple": 1.5}
         objection(design.hypothesis, defect, severity="MINOR", **own)
     assert fresh(design.hypothesis).review == "CHALLENGED"
-    work(wait=False)
+    work()
     for each in Objection.objects.all():
         assert (
             each.status.startswith("RESOLVED") and each.resolution_run.registration == each.test
@@ -81,7 +81,7 @@ def test_a_planted_cost_defect_demotes_and_nothing_promotes(db, sql):
 def test_a_stress_is_not_upheld_where_there_was_no_result(db, sql):
     design = judged()
     raised = [objection(design.hypothesis, defect) for defect in STRESSES]
-    work(wait=False)
+    work()
     assert {fresh(each).status for each in raised} == {"RESOLVED_REJECTED"}
     costs = fresh(raised[0])
     assert costs.resolution_run.metrics("DEV")["degradation"].value > 0.5
@@ -98,7 +98,7 @@ def test_survivorship_waits_for_the_dead_and_is_then_caught(db):
     raised = settled(design.hypothesis, "SURVIVORSHIP")
     assert raised.status == "OPEN" and "delisted" in raised.waits_for()
     prices("stocks", everyone)
-    work(wait=False)
+    work()
     assert (fresh(raised).status, fresh(design.hypothesis).state) == (
         "RESOLVED_UPHELD",
         "INCONCLUSIVE",
@@ -180,7 +180,7 @@ def test_an_unsettled_objection_expires(db, owner):
     raised = objection(judged().hypothesis, "CROWDING")
     turn_back(owner, raised, expires_at=timezone.now())
     expire_objections()
-    work(wait=False)
+    work()
     assert fresh(raised).status == "EXPIRED"
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from apps.core.jobs import work
 from apps.core.writes.actions import ACTIONS
 from apps.knowledge.actions.corpora import import_corpus
 from apps.research.models import Hypothesis, Result
@@ -10,6 +9,7 @@ from apps.strategy.composition import Piece, compose
 from apps.strategy.models import Component
 from apps.strategy.queries import origins
 from tests.support.cast import desk_proposal, fresh, judged, prices, refused, task, vote, who
+from tests.support.jobs import work
 from tests.support.trading import (
     BARS,
     MOMENTUM,
@@ -172,7 +172,7 @@ def test_portability_follows_assumptions_and_that_desks_own_run(db, sql):
     store(closes(2)[:BARS], "pairs", "FX")
     vote("board", desk_proposal())
     port_version(who("strat"), version=version, dataset="pairs")
-    work(wait=False)
+    work()
     assert (fresh(on_fx).status, fresh(on_fx).evidence.registration.dataset.name) == (
         "PORTED",
         "pairs",
@@ -209,6 +209,6 @@ def test_an_allocation_records_the_capacity_that_gate_g_saw(db):
     prices("pairs", thin.assign(volume=100), "FX")
     vote("board", desk_proposal())
     port_version(who("strat"), version=version, dataset="pairs")
-    work(wait=False)
+    work()
     allocation = allocated(book("After the port"), version).allocations.get()
     assert allocation.capacity == version.gates.get(gate="G").evaluations.get().value

@@ -1,6 +1,5 @@
 import pytest
 
-from apps.core.jobs import work
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.research.actions.review import replicate
@@ -13,6 +12,7 @@ from apps.strategy.actions.validating import (
 )
 from apps.strategy.actions.validating import test_version as run_version
 from tests.support.cast import fresh, meeting, objection, refused, waiting, who
+from tests.support.jobs import work
 from tests.support.sql import racing
 from tests.support.trading import (
     committee,
@@ -39,13 +39,13 @@ def test_each_step_waits_in_an_inbox_on_the_way_to_validated(db):
     register_gates(who("valid"), version=version)
     assert (version.ref, "test_version") in waiting("strat")
     run_version(who("strat"), version=version)
-    work(wait=False)
+    work()
     assert (version.ref, "evaluate_gates") in waiting("valid")
     replicate(who("strat"), target=version, cost_multiple=1.5)
-    work(wait=False)
+    work()
     assert failed(evaluated(version)) == "E"
     replicate(who("valid"), target=version, cost_multiple=1.5)
-    work(wait=False)
+    work()
     assert failed(evaluated(version)) == ""
     assert (version.ref, "promote_version") in waiting("strat")
     assert fresh(validated(version)).promoted_at
@@ -65,7 +65,7 @@ def test_a_version_with_no_edge_is_rejected_and_fails_its_gates(db):
 def test_a_copy_of_a_deployed_version_fails_independence_even_if_it_was_evaluated_first(db):
     twin = tested(composed(component("rank(close / ema(close, 45))")))
     replicate(who("valid"), target=twin, cost_multiple=1.5)
-    work(wait=False)
+    work()
     assert failed(evaluated(twin)) == ""
     validated(momentum())
     with refused("GATE_NOT_PASSED"):
@@ -135,7 +135,7 @@ def test_an_open_critical_objection_blocks_promotion_even_in_a_race(connect):
 def test_a_demotion_suspends_a_validated_version_and_retirement_takes_a_reason(db, sql):
     version = validated(momentum())
     objection(version, "CONFOUND", upheld_if="effect < 0.5", cost_multiple=50)
-    work(wait=False)
+    work()
     assert fresh(version).state == "SUSPENDED"
     with sql.refused("runtime", "stopping_has_a_reason"):
         sql.update(version, state="RETIRED", reason="")

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 import pytest
 
 from apps.core.actions.people import found_company, invite_person
-from apps.core.jobs import work
 from apps.core.models import Company, Principal
 from apps.core.reads.inbox import Inbox
 from apps.core.refusals import Refused
@@ -25,6 +24,7 @@ from apps.research.importer import import_prices
 from apps.research.prices.reader import Hints, read_files
 from company.actions import set_up_company
 from tests.support import markets
+from tests.support.jobs import work
 
 PASSWORD = "correct horse battery"
 
@@ -84,7 +84,7 @@ def registered(hypothesis=None, **changes):
 
 def judged(hypothesis=None, **changes):
     registration = registered(hypothesis, **changes)
-    work(wait=False)
+    work()
     return type(registration).objects.get(pk=registration.pk)
 
 

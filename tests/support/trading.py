@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 
-from apps.core.jobs import work
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.org.models import Meeting
@@ -18,6 +17,7 @@ from apps.strategy.actions.composing import compose_strategy, write_component
 from apps.strategy.models import Strategy
 from tests.support import cast, markets
 from tests.support.cast import fresh, meeting, prices, who
+from tests.support.jobs import work
 
 BARS, MOMENTUM = 2000, "rank(close / ema(close, 40))"
 STEPS = [
@@ -36,7 +36,7 @@ def closes(seed=1):
 def store(table, name="trends", desk="EQUITIES"):
     bars = table.rename_axis(columns="symbol").stack().to_frame("close").assign(volume=10**7)
     dataset = prices(name, bars, desk)
-    work(wait=False)
+    work()
     return dataset
 
 
@@ -46,7 +46,7 @@ def build():
     store(closes()[:BARS])
     version = tested(composed(name="Momentum"))
     replicate(who("valid"), target=version, cost_multiple=1.5)
-    work(wait=False)
+    work()
     evaluated(version)
     allocated(book("Book"), version)
 
@@ -76,7 +76,7 @@ def composed(*components, **changes):
 def tested(version, **gates):
     validating.register_gates(who("valid"), version=version, **gates)
     validating.test_version(who("strat"), version=version)
-    work(wait=False)
+    work()
     return fresh(version)
 
 
@@ -85,7 +85,7 @@ tested.__test__ = False
 
 def evaluated(version):
     validating.evaluate_gates(who("valid"), version=version)
-    work(wait=False)
+    work()
     return fresh(version)
 
 
@@ -115,7 +115,7 @@ def allocated(portfolio, version, weight="1"):
         weight=weight,
         rationale="So",
     )
-    work(wait=False)
+    work()
     return portfolio
 
 
