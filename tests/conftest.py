@@ -1,4 +1,4 @@
-"""Every test gets a database of its own, as the application's role, and really commits."""
+"""Every test starts from a pristine database, as the application's role, and really commits."""
 
 import shutil
 import tempfile
@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.db import connections
 from django.test import Client
 
+from apps.core.reads import inbox
 from tests.support import databases, processes
 from tests.support.sql import Sql
 
@@ -31,11 +32,15 @@ def template(request):
 
 
 @pytest.fixture
-def db(template, django_db_blocker, monkeypatch):
+def db(request, template, django_db_blocker, monkeypatch):
     # Requests keep their connection, as under the server's pool. A new one compiles every trigger again.
     monkeypatch.setattr(connections["default"], "close_if_unusable_or_obsolete", lambda: None)
-    with django_db_blocker.unblock(), databases.clone(template) as name:
+    # The owner may alter the schema, and another process may outlast its test.
+    is_shared = {"owner", "command", "chromium"}.isdisjoint(request.fixturenames)
+    database = databases.rewound if is_shared else databases.clone
+    with django_db_blocker.unblock(), database(template) as name:
         yield name
+    inbox._sql.cache_clear()  # The next test gives the same ids to other principals.
 
 
 @pytest.fixture

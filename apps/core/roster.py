@@ -1,6 +1,5 @@
 """Put the matrix into Django's groups, and the software principals into the record."""
 
-import pgtrigger
 from django.apps import apps
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
@@ -8,6 +7,7 @@ from django.db import connection
 
 from apps.core.acting import flush_ledger, software_writes
 from apps.core.charters import CHARTERS, GROUPS, SOFTWARE
+from apps.core.database.triggers import every_trigger
 from apps.core.matrix import MATRIX, group_permissions
 from apps.core.models import Membership, Principal
 
@@ -53,7 +53,9 @@ def _install(username: str) -> None:
 
 def _create_runtime() -> None:
     """The first principal has nobody to vouch for it. It is stamped and ledgered all the same."""
-    checks = pgtrigger.registered("core.Principal:0_scope", "core.Membership:0_scope")
+    checks = [
+        (m, t) for m, t in every_trigger() if m in (Principal, Membership) and t.name == "0_scope"
+    ]
     for model, trigger in checks:
         trigger.disable(model)
     with connection.cursor() as cursor:

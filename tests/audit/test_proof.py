@@ -105,7 +105,7 @@ def test_a_dropped_table_or_column_is_named(owner):
     ]
 
 
-def test_a_migration_that_changes_values_writes_events(db):
+def test_a_migration_that_changes_values_writes_events(db, owner):
     hypothesis = registered().hypothesis
     rewrite = RewriteRows("hypothesis", "claim = upper(claim)", where="claim = 'Prices trend'")
     with databases.as_owner(db) as connection, connection.schema_editor() as editor:

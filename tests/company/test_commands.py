@@ -73,9 +73,9 @@ def test_it_will_not_serve_without_its_triggers_until_migrate_restores_them(comm
     command.run("verify")
 
 
-def test_it_will_not_run_with_the_owners_login(db):
+def test_it_will_not_run_with_the_owners_login(db, command):
     url = databases.environment(db)["DATABASE_OWNER_URL"]
-    commands = Commands(DATABASE_URL=url, DATABASE_OWNER_URL=url)
+    commands = command.with_(DATABASE_URL=url)
     assert "act as the tables' owner" in commands.run("worker", fails=True)
     assert "a role of its own" in commands.run("migrate", fails=True)
 

@@ -11,7 +11,7 @@ from tests.support.hostile import poison
 pytestmark = pytest.mark.company("demo")
 
 
-def crawl(client, of_each_shape=1):
+def crawl(client, of_each_shape=1, but="&"):
     """Yields each page. Addresses of one shape differ only in their numbers or their values."""
     queue, seen = ["/"], {}
     while queue:
@@ -28,7 +28,11 @@ def crawl(client, of_each_shape=1):
             yield path, response.text
             links = map(unescape, re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text))
             base = path.partition("?")[0]
-            queue += [base + link if link[0] == "?" else link for link in links if "&" not in link]
+            queue += [
+                base + link if link[0] == "?" else link
+                for link in links
+                if not re.search(but, link)
+            ]
             if re.fullmatch(r"/r/[^/]+/", path):
                 queue.append(f"{path}preview/")
     assert len(seen) > 100
@@ -38,7 +42,9 @@ def crawl(client, of_each_shape=1):
 def test_a_crawl_meets_no_error_and_no_button_that_would_be_refused(browse, person):
     charters = list(Role.objects.filter(department__name="Quantitative Research"))
     set_charters(who("board"), person=invite("researcher", "viewer"), charters=charters)
-    assert all(text for _, text in crawl(browse(person)))
+    # The narrowest reader and the widest try each order and export. The others add only buttons.
+    but = "&" if person == "viewer" else "&|sort=|format="
+    assert all(text for _, text in crawl(browse(person), but=but))
 
 
 def test_an_auditors_crawl_meets_neither_and_every_authors_markup_as_text(browse, owner):

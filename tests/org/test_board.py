@@ -2,7 +2,6 @@ from functools import partial
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from apps.core.actions.people import remove_person
 from apps.core.reads.inbox import Inbox
@@ -155,8 +154,9 @@ def test_the_badge_and_the_list_are_one_query(browse):
     for desk in ("FX", "CRYPTO"):
         desk_proposal(desk=desk)
     client = browse("board")
-    with CaptureQueriesContext(connection) as captured:
+    asked = []
+    with connection.execute_wrapper(lambda run, sql, *rest: asked.append(sql) or run(sql, *rest)):
         page = client.get("/board/").text
-    assert sum("UNION ALL" in str(query["sql"]) for query in captured) == 1
+    assert sum("UNION ALL" in sql for sql in asked) == 1
     assert 'title="Waiting for you">2<' in page
     assert page.index("Open the FX desk") < page.index("Open the Crypto desk")

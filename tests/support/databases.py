@@ -1,4 +1,6 @@
 import fcntl
+import os
+import shutil
 import uuid
 from contextlib import closing, contextmanager
 from functools import cache
@@ -12,6 +14,7 @@ from django.utils.module_loading import import_string
 from psycopg.conninfo import conninfo_to_dict
 
 from company.postgres.cluster import APPLICATION, DATABASE, OWNER, Cluster
+from tests.support import rewinding
 from tests.support.processes import Commands
 
 cluster = Cluster(settings.HOME)
@@ -47,7 +50,7 @@ def _anchors(name):
 @contextmanager
 def prepared():
     # Making and dropping a database each go through every buffer, so few are quicker.
-    tuning = "fsync = off\nshared_buffers = 64MB\nrandom_page_cost = 1.1\nautovacuum = off\n"
+    tuning = "fsync = off\nshared_buffers = 64MB\nrandom_page_cost = 1.1\n"
     with mock.patch("company.postgres.cluster._tuning", lambda: tuning), cluster.running():
         Commands(**environment(DATABASE)).run("migrate")
         yield
@@ -56,16 +59,42 @@ def prepared():
 @contextmanager
 def clone(template):
     name = f"test_{uuid.uuid4().hex}"
+    _copy(_template(template), name)
     try:
-        with _copy(_template(template), name):
+        with _using(name):
             yield name
     finally:
-        administer(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        connection.close()
+        administer(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@contextmanager
+def rewound(template):
+    """For a test that only the application's role takes part in, which can change nothing but rows."""
+    name, owner = _kept(template)
+    try:
+        with _using(name):
+            yield name
+    finally:
+        if connection.in_atomic_block:
+            connection.close()
+        owner.execute("CALL pristine.rewind()")
+        shutil.rmtree(_anchors(name), ignore_errors=True)
+
+
+@cache
+def _kept(template):
+    name = f"kept_{template}_{os.getpid()}"
+    _copy(_template(template), name)
+    owner = psycopg.connect(cluster.url(OWNER, name), autocommit=True)
+    rewinding.remember(owner)
+    return name, owner
 
 
 @contextmanager
 def as_owner(name):
     """A Django connection of the owner's."""
+    assert name.startswith("test_"), "Ask for the `owner` fixture, to get a database of your own."
     login = conninfo_to_dict(cluster.url(OWNER, name))
     owners = connection.copy()
     owners.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
@@ -81,13 +110,13 @@ def _template(name):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if administer(f"SELECT FROM pg_database WHERE datname = 'built_{name}'") == [0]:
             administer(f"DROP DATABASE IF EXISTS draft_{name}")
-            with _copy(DATABASE, f"draft_{name}"):
+            _copy(DATABASE, f"draft_{name}")
+            with _using(f"draft_{name}"), closing(connection):
                 import_string(BUILDERS[name])()
             administer(f"ALTER DATABASE draft_{name} RENAME TO built_{name}")
     return f"built_{name}"
 
 
-@contextmanager
 def _copy(template, name):
     # A copy does not inherit the privileges on the database itself.
     administer(
@@ -95,12 +124,15 @@ def _copy(template, name):
         f"REVOKE ALL ON DATABASE {name} FROM PUBLIC",
         f"GRANT CONNECT ON DATABASE {name} TO {APPLICATION}",
     )
+
+
+@contextmanager
+def _using(name):
+    if connection.settings_dict["NAME"] != name:
+        connection.close()
     login = conninfo_to_dict(cluster.url(APPLICATION, name))
     connection.settings_dict["NAME"] = login.pop("dbname")
     connection.settings_dict["OPTIONS"].update(login)
     anchors = {**settings.STORAGES["anchors"], "OPTIONS": {"location": _anchors(name)}}
-    try:
-        with override_settings(STORAGES={**settings.STORAGES, "anchors": anchors}):
-            yield
-    finally:
-        connection.close()
+    with override_settings(STORAGES={**settings.STORAGES, "anchors": anchors}):
+        yield

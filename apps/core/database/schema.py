@@ -55,10 +55,9 @@ def install(application_role: str) -> None:
             cursor.execute(functions)
         for entity in entities():
             cursor.execute(f"CREATE SEQUENCE IF NOT EXISTS {ref_sequence(entity)}")
+        pgtrigger.prune()  # The kernel's go too, as pgtrigger does not know them.
         for model, trigger in every_trigger():
-            trigger.register(model)
             trigger.install(model)
-        pgtrigger.prune()
         install_groups()
         install_software()
         for install_records in _installers:

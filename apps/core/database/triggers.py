@@ -26,7 +26,7 @@ class OwnersTrigger(pgtrigger.Trigger):
 
 @cache
 def every_trigger() -> list[tuple[Any, pgtrigger.Trigger]]:
-    """Only `migrate` registers the kernel's with pgtrigger, which would slow every start."""
+    """The kernel's are not registered with pgtrigger, which would slow every start."""
     kernel = [(model, each) for model in ledgered_models() for each in _kernel_triggers(model)]
     return [*pgtrigger.registered(), *kernel]
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet, Value
 
+from apps.core.database.lookup import prepared
 from apps.core.models import Principal, Record
 from apps.core.writes.actions import Action
 
@@ -49,7 +50,7 @@ def waits(action: Action, text: str) -> Callable[[Source], Source]:
 
 
 @lru_cache(256)
-def _sql(database: str, principal: Principal, rights: frozenset[str]) -> tuple[str, Any]:
+def _sql(database: str, principal: Principal, rights: frozenset[str]) -> str:
     """Built once for each principal, so a source reads the time with Now(), not from Python."""
     first, *rest = [
         step.source(principal).order_by().values_list("updated_at", "id", Value(number))
@@ -57,7 +58,8 @@ def _sql(database: str, principal: Principal, rights: frozenset[str]) -> tuple[s
         if step.action.codename in rights
     ]
     union = first.union(*rest, all=True).order_by("updated_at", "id")
-    return union[:LONGEST].query.sql_with_params()
+    # With its values written in, so that it is planned once. Planning takes longer than running it.
+    return connection.ops.compose_sql(*union[:LONGEST].query.sql_with_params())  # type: ignore[attr-defined]
 
 
 class Inbox:
@@ -66,9 +68,8 @@ class Inbox:
     def __init__(self, principal: Principal) -> None:
         self.rows: list[Any] = []
         if any(step.action.within_reach_of(principal) for step in _steps):
-            with connection.cursor() as cursor:
-                cursor.execute(*_sql(connection.settings_dict["NAME"], principal, principal.rights))
-                self.rows = cursor.fetchall()
+            database = connection.settings_dict["NAME"]
+            self.rows = prepared(_sql(database, principal, principal.rights), None)
 
     @classmethod
     def of(cls, request: Any) -> "Inbox":
