@@ -3,6 +3,7 @@
 import json
 import random
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
@@ -25,8 +26,8 @@ def starting() -> Iterator[Figure]:
     """Each as it is run: one command, with two web workers."""
     measured = []
     for start in (ours.serving, peers.mlflow):
-        with start(servers.WORKERS):  # To warm the disk's cache.
-            pass
+        with start(servers.WORKERS):  # To warm the disk's cache, and do any jobs that wait.
+            time.sleep(servers.SETTLING_SECONDS)
         with start(servers.WORKERS) as server:
             measured.append((server.idle_megabytes(), server.seconds_to_start))
     megabytes, seconds = zip(*measured, strict=True)

@@ -58,12 +58,13 @@ class Migration(migrations.Migration):
                             ("respondent", "Must answer this record"),
                         ],
                         "indexes": [
+                            models.Index(models.F("kind"), models.F("id"), name="records_by_kind"),
                             models.Index(
                                 models.F("kind"),
                                 models.F("id"),
                                 condition=models.Q(("audience__isnull", False)),
                                 name="private_records",
-                            )
+                            ),
                         ],
                     },
                 ),

@@ -107,7 +107,8 @@ class Record(Referable):
             ("respondent", "Must answer this record"),
         ]
         indexes = [
-            models.Index("kind", "id", condition=Q(audience__isnull=False), name="private_records")
+            models.Index("kind", "id", condition=Q(audience__isnull=False), name="private_records"),
+            models.Index("kind", "id", name="records_by_kind"),
         ]
 
     @classmethod
