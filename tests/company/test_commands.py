@@ -99,3 +99,9 @@ def test_an_external_database_whose_owner_is_no_superuser():
 @pytest.mark.parametrize("url", ["nonsense", "postgresql:///nothing?host=/nonexistent"])
 def test_a_bad_database_url_is_a_sentence(url):
     assert "DATABASE_URL" in Commands(DATABASE_URL=url).run("verify", fails=True)
+
+
+def test_a_mistyped_command_makes_no_database(scratch):
+    said = Commands(MISSION_CONTROL_HOME=scratch / "home").run("serv", fails=True)
+    assert "no command serv" in said
+    assert not (scratch / "home").exists()

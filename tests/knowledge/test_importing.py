@@ -228,3 +228,11 @@ def test_an_agent_imports_by_api_and_reads_the_outcome(api):
 def test_lines_that_were_first_taken_for_a_note_can_still_be_imported(db):
     assert imported(record("a"), record("b"), name="chat.txt").added == 1
     assert imported(record("a"), record("b"), name="chat.jsonl").added == 2
+
+
+def test_a_command_that_fails_leaves_no_import_running(db, tmp_path, monkeypatch):
+    (tmp_path / "note.md").write_text("Words")
+    monkeypatch.setattr("apps.knowledge.readers.files.read", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        call_command("import_archive", str(tmp_path))
+    assert ArchiveImport.objects.get().status == "FAILED"

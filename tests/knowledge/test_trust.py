@@ -78,17 +78,21 @@ def test_quarantining_takes_text_out_of_everything_that_had_it(browse, api):
     assert api("quant").search("zanzibar") == []
 
 
-def test_an_agent_cannot_release_or_vouch_for_what_nobody_can_read(db):
+def test_an_agent_cannot_release_or_vouch_for_what_nobody_can_read(sql):
     held = item(text=ORDERS)
     for by, label in (("audit", "untrusted"), ("audit", "reviewed"), ("auditor", "verified")):
         with refused("NOT_READABLE"):
             review(held, label, by)
+        with sql.refused(by, "unread_text_is_released_by_a_person"):
+            sql.insert("knowledge_review", item_id=held, label=label, reason="Unread")
 
 
-def test_a_review_is_recorded_in_the_envelope_and_is_never_ones_own(db):
+def test_a_review_is_recorded_in_the_envelope_and_is_never_ones_own(sql):
     imported(record(), by="board")
     with refused("OWN_ITEM"):
         review(stored(), "reviewed", "board")
+    with sql.refused("board", "nobody_vouches_for_their_own_item"):
+        sql.insert("knowledge_review", item_id=stored(), label="reviewed", reason="Mine")
     review(stored(), "reviewed")
     said, ref = stored().provenance, stored().reviews.get().ref
     assert (said["trust"]["label"], said["trust"]["assigned_by"]) == ("reviewed", f"review:{ref}")

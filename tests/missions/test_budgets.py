@@ -192,12 +192,14 @@ def test_a_task_that_does_not_fit_the_day_does_not_hold_up_the_queue(db):
         claim_task(who("quant"))
 
 
-def test_a_handed_over_task_waits_for_a_larger_budget(db):
+def test_a_handed_over_task_waits_for_a_larger_budget(sql):
     mission = active_mission(budget_money=10)
     work = claim_task(who("quant"), task=task(mission=mission, assignee="quant", budget_money=6))
     carried(ACTIONS["propose_fusion"], agent="QUANT", into="STRAT")
     with refused("OVER_BUDGET"):
         claim_task(who("strat"), task=work)
+    with sql.refused("strat", "claim_reserves_within_budget"):
+        sql.copy(work.claims.get(), outcome="", reserved_money=0)
     ACTIONS["budget_mission"](who("board"), mission=mission, budget_money=12)
     assert claim_task(who("strat"), task=work).status == "CLAIMED"
 

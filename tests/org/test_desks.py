@@ -1,7 +1,7 @@
 import pytest
 
 from apps.org.actions.staffing import set_charters
-from apps.org.models import Desk
+from apps.org.models import Desk, DeskPlan
 from tests.support import markets
 from tests.support.cast import desk_proposal, fresh, prices, refused, vote, who
 
@@ -83,12 +83,14 @@ def test_what_the_board_votes_on_cannot_change_under_it(sql):
     assert fresh(change).predicted_effect == "What"
 
 
-def test_one_opening_at_a_time_by_those_who_may_propose(db):
+def test_one_opening_at_a_time_by_those_who_may_propose(sql):
     with refused("OUT_OF_SCOPE"):
         desk_proposal(by="quant")
-    desk_proposal()
+    change = desk_proposal()
     with refused("ALREADY_PROPOSED"):
         desk_proposal()
+    with sql.refused("cio", "one_opening_at_a_time"):
+        sql.copy(DeskPlan.objects.get(change=change), change_id=sql.copy(change, meeting_id=None))
 
 
 def test_an_open_desk_changes_its_plan_and_stays_open(browse):
