@@ -44,6 +44,8 @@ With no database:
   new_key         Make a signing key"""
 BESIDE_AN_AGENT = {"mcp", "work", "new_key"}
 FROM_ANY_HOST = {"adopt", "database_url", "verify"}
+# On a mistyped home, these would vouch for an empty company, or back one up.
+OF_WHAT_EXISTS = {"anchor", "backup", "export_ledger", "verify"}
 AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
 COMMANDS = {*re.findall(r"^  (\w+)", HELP, re.MULTILINE), *AS_OWNER, "check", "shell", "dbshell"}
 
@@ -60,6 +62,8 @@ def main() -> None:
         _dispatch(sys.argv[1] if sys.argv[1:] else "help", sys.argv[2:])
     except KeyboardInterrupt:
         sys.exit(130)
+    except FileNotFoundError as error:
+        sys.exit(f"There is no file {error.filename}." if error.filename else str(error))
     except (CannotStart, OSError) as error:
         sys.exit(str(error))
 
@@ -106,7 +110,7 @@ def _dispatch(name: str, arguments: list[str]) -> None:
     if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
     try:
-        with database.available():
+        with database.available(may_create=name not in OF_WHAT_EXISTS):
             if name in AS_OWNER:
                 database.become_owner()
             elif name != "restore":

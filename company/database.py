@@ -13,13 +13,16 @@ from company.home import home
 
 
 @contextmanager
-def available() -> Iterator[None]:
+def available(*, may_create: bool) -> Iterator[None]:
     if os.environ.get("DATABASE_URL"):
         yield
         return
     from company.postgres.cluster import OWNER, Cluster
 
-    with Cluster(home()).running() as cluster:
+    cluster = Cluster(home())
+    if not (may_create or cluster.folder.exists()):
+        raise CannotStart(f"There is no company in {home()}. Set MISSION_CONTROL_HOME to yours.")
+    with cluster.running():
         os.environ.update(DATABASE_URL=cluster.url(), DATABASE_OWNER_URL=cluster.url(OWNER))
         yield
 

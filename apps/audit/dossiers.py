@@ -1,6 +1,7 @@
 """One page that holds all that stands behind a finding or a strategy, taken from the ledger itself."""
 
 import json
+import re
 from typing import Any
 
 from django.db.models import Q
@@ -11,6 +12,8 @@ from apps.audit import anchors
 from apps.audit.models import AuditRecord
 from apps.audit.proof import dossier
 from apps.core.models import Company, Entity, Event, Principal, Record
+from apps.core.models.records import normal_ref
+from apps.core.reads.figures import REFERENCE
 from apps.org.models import Decision
 from apps.research import models as research
 from apps.strategy import models as strategy
@@ -85,6 +88,7 @@ def page(subject: Entity, reader: Principal) -> bytes:
         for link, row in zip(links, rows, strict=True)
         if link.kind.rpartition(".")[0] == records[link.subject_id].kind
     }
+    _show_figures(list(latest.values()))
     context = {
         "company": Company.objects.get(),
         "subject": records[subject.pk],
@@ -100,13 +104,33 @@ def page(subject: Entity, reader: Principal) -> bytes:
 def _entry(link: Any, row: dict[str, Any], records: dict[int, Record]) -> dict[str, Any]:
     facts = {
         name.removesuffix("_id").replace("_", " "): (
-            getattr(records.get(value), "ref", "private") if name.endswith("_id") else _text(value)
+            _name(records.get(value)) if name.endswith("_id") else _text(value)
         )
         for name, value in row.items()
         if name not in NOT_SHOWN and value not in (None, "", [], {})
     }
     author = records.get(row["created_by_id"])
     return {"record": records[link.subject_id], "author": author, "seq": link.seq, "facts": facts}
+
+
+def _name(record: Record | None) -> str:
+    if record is None:
+        return "private"
+    return f"{record.title} ({record.ref})" if record.model is Principal else record.ref
+
+
+def _show_figures(entries: list[dict[str, Any]]) -> None:
+    """Each `[[RES-0042]]` gets the value that this dossier holds for it."""
+    values = {each["record"].ref: each["facts"].get("value") for each in entries}
+
+    def figure(match: re.Match) -> str:
+        ref = normal_ref(match["ref"])
+        return f"{values[ref]} ({ref})" if values.get(ref) else str(ref)
+
+    for each in entries:
+        each["facts"] = {
+            name: re.sub(REFERENCE, figure, text) for name, text in each["facts"].items()
+        }
 
 
 def _text(value: Any) -> str:

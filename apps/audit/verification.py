@@ -69,6 +69,9 @@ def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
     if not witness.seq:
         yield "The ledger is empty."
     yield from witness.faults()
+    key = anchors.signing_key().thumbprint()
+    for other in sorted({each.key for each in outside if not witness.holds(each)} - {key}):
+        yield f"Your anchor was signed by {other}. It is another company's, or the key was replaced."
     result.seq, result.head = witness.seq, witness.head
     result.gaps, result.assurance = list(witness.gaps()), witness.assurance(outside)
     yield from safeguards.faults()

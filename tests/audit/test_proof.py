@@ -220,15 +220,26 @@ def test_an_export_under_another_key_fails(taken_away, capsys):
 
 def test_a_dossier_is_checked_against_the_ledger(taken_away, capsys):
     registration = judged(dataset="edge")
-    found = finding(registration.hypothesis, statement="</script><b>It is so")
+    effect = registration.verdict.effect
+    found = finding(
+        registration.hypothesis,
+        statement="</script><b>It is so",
+        interpretation=f"It is [[{effect.ref}]]",
+    )
     doubt = objection(found, "COST_UNDERSTATED")
     dossier = taken_away(f"/audit/dossier/{Finding.objects.get().ref}/", "d.html", by="viewer")
     page = dossier.read_text()
     assert all(each.ref in page for each in (found, doubt, registration, registration.open_run))
     assert "<b>It is so" not in page
+    assert f"<dd>It is {effect.value:.4g} ({effect.ref})</dd>" in page
     given = [taken_away("/audit/export/", "l"), "--anchor", taken_away("/audit/anchor/", "a")]
     check(*given, "--dossier", dossier)
     assert "The dossier is as it was signed" in capsys.readouterr().out
     dossier.write_text(page.replace("I doubt it", "I believe it"))
     with pytest.raises(SystemExit, match="altered after it was signed"):
         check(*given, "--dossier", dossier)
+
+
+def test_another_companys_anchor_is_named_as_such():
+    foreign = statements.sign(keys.from_secret("another"), "anchor", 5, "0" * 64)
+    assert "It is another company's" in faults(foreign)

@@ -105,3 +105,8 @@ def test_a_mistyped_command_makes_no_database(scratch):
     said = Commands(MISSION_CONTROL_HOME=scratch / "home").run("serv", fails=True)
     assert "no command serv" in said
     assert not (scratch / "home").exists()
+
+
+@pytest.mark.parametrize("name", ["verify", "backup"])
+def test_a_mistyped_home_is_neither_vouched_for_nor_backed_up(scratch, name):
+    assert "no company in" in Commands(MISSION_CONTROL_HOME=scratch / "hmoe").run(name, fails=True)

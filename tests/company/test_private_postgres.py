@@ -94,9 +94,9 @@ def test_a_locale_that_is_not_utf8(home, monkeypatch):
 def test_two_commands_starting_at_once_on_a_new_home(home):
     commands = Commands(MISSION_CONTROL_HOME=home, LC_ALL="C", PYTHONUTF8="0")
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(commands.run, ["verify", "verify"])
-    assert "consistent" in first
+        first, second = pool.map(commands.run, ["database_url", "database_url"])
     assert first == second
+    assert "consistent" in commands.run("verify")
     assert not (Cluster(home).data / "postmaster.pid").exists()
 
 
