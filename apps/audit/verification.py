@@ -24,8 +24,8 @@ from apps.core.models.base import ledgered_models
 
 LAST = "last-verification.json"
 MOST_NAMED = 200
-EVENTS = """COPY (SELECT seq, mc_chained(e), payload, chain_hash FROM core_event e ORDER BY seq)
-    TO STDOUT (FORMAT binary)"""
+EVENTS = """COPY (SELECT seq, coalesce(mc_chained(e), ''), payload, chain_hash
+    FROM core_event e ORDER BY seq) TO STDOUT (FORMAT binary)"""
 
 
 @dataclass

@@ -25,8 +25,9 @@ class Chained(NamedTuple):
 
     @classmethod
     def of(cls, event: Hashed) -> "Chained":
-        # A field that was tampered with may hold line ends of its own.
-        return cls(*event[1].decode(errors="replace").split("\n", len(cls._fields) - 1))
+        # After tampering there may be more lines than fields, or fewer.
+        lines, count = event[1].decode(errors="replace").split("\n"), len(cls._fields)
+        return cls(*(lines + [""] * count)[:count])
 
 
 class Link(NamedTuple):

@@ -123,6 +123,11 @@ def test_even_the_owner_must_disable_a_trigger_to_touch_an_event(owner):
         ("INSERT INTO org_department (name, purpose) VALUES ('a', 'b')", "no sound event"),
         ("ALTER TABLE org_desk DISABLE TRIGGER USER", "on org_desk is missing or disabled"),
         ("GRANT DELETE ON research_result TO PUBLIC", "has DELETE on research_result"),
+        (
+            "CREATE OR REPLACE FUNCTION mc_chained(e core_event) RETURNS text "
+            "AS 'SELECT nullif(e.kind, e.kind)' LANGUAGE sql",
+            "Event 1 ",
+        ),
         ("DELETE FROM auth_group_permissions", "differs from the write-scope matrix"),
         (
             "CREATE OR REPLACE FUNCTION _pgtrigger_should_ignore(trigger_name name) "
