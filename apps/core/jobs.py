@@ -40,13 +40,11 @@ def keep_time(timestamp: int = 0) -> None:
             logging.getLogger(__name__).exception("%s failed", duty.__name__)
 
 
-def work(*, wait: bool = True) -> None:
-    """Run jobs until stopped, or without `wait` until none that was asked for is left."""
+def work(**options: Any) -> None:
+    """Run jobs until stopped. The options are those of procrastinate's worker."""
     assert isinstance(app.connector, DjangoConnector)
     with app.replace_connector(app.connector.get_worker_connector()) as worker:
-        worker.run_worker(
-            wait=wait, queues=None if wait else ["default"], install_signal_handlers=wait
-        )
+        worker.run_worker(**options)
 
 
 @app.periodic(cron="* * * * *")

@@ -124,7 +124,7 @@ def test_a_clock_job_that_died_does_not_hold_its_lock_for_good(sql):
     design = registered()
     sql("UPDATE procrastinate_jobs SET status = 'doing' WHERE task_name = 'run_experiment'")
     retry_stalled.defer()
-    work(wait=False)
+    work(wait=False, queues=["default"], install_signal_handlers=False)
     assert ProcrastinateJob.objects.get(pk=died).status == "aborted"
     assert fresh(design).verdict
 

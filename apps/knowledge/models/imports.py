@@ -26,7 +26,7 @@ class ArchiveImport(Entity):
     def waits_for(self) -> str:
         if self.status != self.Status.RUNNING:
             return ""
-        who = "a worker" if self.file_id else "its command, or a new run of it,"
+        who = "a worker" if self.file_id else "its command"
         return InProgress(f"{who} to finish: {self.added:,} added so far")
 
 
