@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import tarfile
 import tempfile
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import psycopg
 from django.conf import settings
@@ -19,7 +20,7 @@ from django.core.files import File
 from django.core.files.storage import Storage, storages
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from apps.core.storage import new_file
+from apps.core.storage import DRAFTS, new_file
 from company.database import owner_url
 from company.errors import CannotStart
 from company.home import KEYS, STORAGES, given_secret, keep_secret
@@ -30,7 +31,7 @@ DUMP, MANIFEST = "database.dump", "manifest.json"
 KEPT, DAY = 7, 24 * 3600
 
 
-def _postgres(program: str, *arguments: object) -> None:
+def _postgres(program: str, *arguments: str, **streams: Any) -> None:
     login = conninfo_to_dict(owner_url())
     with psycopg.connect(owner_url()) as connection:
         major = connection.info.server_version // 10000
@@ -38,15 +39,16 @@ def _postgres(program: str, *arguments: object) -> None:
     password = {"PGPASSWORD": str(login.pop("password"))} if "password" in login else {}
     done = subprocess.run(
         [
-            binaries.find(settings.HOME, major, {}) / program,
+            binaries.client(settings.HOME, program, major),
             f"--dbname={make_conninfo('', **login)}",
             *("--no-owner", "--no-privileges", "--no-comments", "--no-password"),
-            *map(str, arguments),
+            *arguments,
         ],
         env={**os.environ, **password},
-        capture_output=True,
+        stderr=subprocess.PIPE,
         text=True,
         errors="replace",
+        **streams,
     )
     if done.returncode:
         raise CannotStart(f"{program} failed: {done.stderr.strip()[:500]}")
@@ -57,7 +59,7 @@ def _files(storage: Storage, folder: str = "") -> Iterator[str]:
         folders, files = storage.listdir(folder)
         yield from (f"{folder}{name}" for name in files)
         for name in folders:
-            if not name.startswith("tmp"):  # A file that is still being written.
+            if not name.startswith(DRAFTS):
                 yield from _files(storage, f"{folder}{name}/")
 
 
@@ -81,12 +83,13 @@ def make(path: Path) -> None:
     with (
         new_file(path) as out,
         tarfile.open(fileobj=out, mode="w") as tar,
-        tempfile.NamedTemporaryFile(dir=path.parent) as dump,
+        tempfile.TemporaryFile(dir=path.parent) as dump,
     ):
         _add(tar, MANIFEST, io.BytesIO(json.dumps(manifest).encode()))
         _add_storage(tar, "anchors")
+        out.flush()  # So that, if this is killed, its draft is known not to be a new one.
         of_this_home = [f"--exclude-table-data={t}" for t in ("django_session", "company_shared")]
-        _postgres("pg_dump", "--format=custom", *of_this_home, f"--file={dump.name}")
+        _postgres("pg_dump", "--format=custom", *of_this_home, stdout=dump)
         _add(tar, DUMP, dump)
         _add_storage(tar, "artifacts")
 
@@ -101,9 +104,10 @@ def make_routine(reason: str) -> Path:
     return path
 
 
-def is_due() -> bool:
+def is_due(if_none_since: float = 0) -> bool:
     made = (each.stat().st_mtime for each in settings.BACKUPS.glob("daily-*Z.tar"))
-    return bool(os.environ.get("DATABASE_OWNER_URL")) and time.time() - max(made, default=0) > DAY
+    age = time.time() - max(made, default=if_none_since)
+    return bool(os.environ.get("DATABASE_OWNER_URL")) and age > DAY
 
 
 @contextmanager
@@ -141,9 +145,10 @@ def _refuse_to_overwrite(keys: dict[str, str]) -> None:
 
 def unpack(path: Path, once_started: Callable[[], None]) -> int:
     """Gives the seq of the backup's last event. The database comes last, and whole or not at all."""
-    with _opened(path) as (tar, keys), tempfile.TemporaryDirectory(dir=settings.HOME) as scratch:
+    with _opened(path) as (tar, keys), tempfile.TemporaryFile(dir=settings.HOME) as dump:
         _refuse_to_overwrite(keys)
-        tar.extract(DUMP, scratch, filter="data")
+        shutil.copyfileobj(_content(tar, DUMP), dump)
+        dump.seek(0)
         for member in tar:
             folder, _, name = member.name.partition("/")
             if folder in STORAGES and member.isfile():
@@ -153,6 +158,6 @@ def unpack(path: Path, once_started: Callable[[], None]) -> int:
         for name, value in keys.items():
             keep_secret(settings.HOME, name, value)
         once_started()
-        _postgres("pg_restore", "--single-transaction", Path(scratch) / DUMP)
+        _postgres("pg_restore", "--single-transaction", stdin=dump)
     with psycopg.connect(owner_url()) as connection:
         return connection.execute("SELECT max(seq) FROM core_event").fetchall()[0][0]

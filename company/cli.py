@@ -8,7 +8,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from company import database
+from company import database, loading
 from company.errors import CannotStart
 from company.home import default_home
 
@@ -46,6 +46,7 @@ BESIDE_AN_AGENT = {"mcp", "work", "new_key"}
 FROM_ANY_HOST = {"adopt", "database_url", "verify"}
 # On a mistyped home, these would vouch for an empty company, or back one up.
 OF_WHAT_EXISTS = {"anchor", "backup", "export_ledger", "verify"}
+OF_ANY_RELEASE = {"backup", "database_url"}
 AS_OWNER = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"}
 COMMANDS = {*re.findall(r"^  (\w+)", HELP, re.MULTILINE), *AS_OWNER, "check", "shell", "dbshell"}
 
@@ -102,27 +103,37 @@ def _dispatch(name: str, arguments: list[str]) -> None:
         os.environ["MISSION_CONTROL_HOME"] = str(default_home(f"mission-control-{name}"))
     os.environ["DJANGO_SETTINGS_MODULE"] = "company.settings"
 
+    import django
     import psycopg
     from django import db
     from django.core.management import execute_from_command_line
 
     command_line = ["mission-control", name, *arguments]
-    if name in ("check", "check_envelope") or {"-h", "--help"} & set(arguments):
+    if name == "check_envelope" or {"-h", "--help"} & set(arguments):
         return execute_from_command_line(command_line)
     try:
         with database.available(may_create=name not in OF_WHAT_EXISTS):
             if name in AS_OWNER:
                 database.become_owner()
-            elif name != "restore":
+            elif name not in ("check", "restore"):
                 if database.unfinished_restore().exists():
                     raise CannotStart(
                         "A restore into this home did not finish. Restore into a new one."
                     )
-                database.bring_schema_up_to_date()
-                if name not in FROM_ANY_HOST:
-                    from company import hosts
-
-                    hosts.check()
+                with loading.for_good():
+                    django.setup()
+                _make_ready(name)
             execute_from_command_line(command_line)
     except (db.OperationalError, psycopg.OperationalError) as error:
         raise CannotStart(f"The database (DATABASE_URL) cannot be used: {error}") from error
+
+
+def _make_ready(name: str) -> None:
+    from apps.core.database import schema
+    from company import hosts
+
+    # A company that cannot be upgraded can still be backed up, and reached with psql.
+    if not (name in OF_ANY_RELEASE and schema.installed_fingerprint()):
+        database.bring_schema_up_to_date()
+    if name not in FROM_ANY_HOST:
+        hosts.check()

@@ -52,9 +52,7 @@ class Signer(httpx2.Auth):
             ),
         )
 
-    def auth_flow(
-        self, request: httpx2.Request
-    ) -> Generator[httpx2.Request, httpx2.Response, None]:
+    def auth_flow(self, request: httpx2.Request) -> Generator[httpx2.Request, httpx2.Response]:
         self._signer.sign(
             adapt_message(request),
             key_id=self.thumbprint,

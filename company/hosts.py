@@ -18,16 +18,23 @@ NAMES = ("secret-key", *KEYS, *STORAGES)
 
 def check() -> None:
     """The first host to start says what the company's are."""
-    known = dict(Shared.objects.values_list("name", "digest")) or adopt(replacing=False)
-    if foreign := [variable_of(name) for name in NAMES if _digest(name) != known.get(name)]:
+    if not Shared.objects.exists():
+        adopt(replacing=False)
+    if foreign := lacking():
         raise CannotStart(
             "This host does not have the company's keys and files. Give it the same "
             f"{', '.join(foreign)} as the others. If they were changed on purpose, or lost, run `adopt`."
         )
 
 
+def lacking() -> list[str]:
+    """The variables of the company's keys and storage that this host does not have."""
+    known = dict(Shared.objects.values_list("name", "digest"))
+    return [variable_of(name) for name in NAMES if known and _digest(name) != known.get(name)]
+
+
 @transaction.atomic
-def adopt(*, replacing: bool) -> dict[str, str]:
+def adopt(*, replacing: bool) -> None:
     with connection.cursor() as cursor:
         cursor.execute("LOCK TABLE company_shared")
     if replacing or not Shared.objects.exists():
@@ -38,7 +45,6 @@ def adopt(*, replacing: bool) -> dict[str, str]:
                 storage.save(MARKER, ContentFile(secrets.token_hex().encode()))
         Shared.objects.all().delete()
         Shared.objects.bulk_create(Shared(name, _digest(name)) for name in NAMES)
-    return dict(Shared.objects.values_list("name", "digest"))
 
 
 def _digest(name: str) -> str:

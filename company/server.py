@@ -12,6 +12,7 @@ from django.conf import settings
 from django.db import connection
 
 from apps.audit import anchors
+from apps.core.acting import software
 from apps.core.database import safeguards
 from company import backups
 from company.children import Child, until_interrupted
@@ -62,11 +63,14 @@ def serve(host: str, port: int, announce: Callable[[], None], workers: int = 1) 
             time.sleep(0.03)
         worker.start()
         announce()
+        # One that is overdue is made at once. A new company has nothing to lose yet.
+        is_due = backups.is_due(if_none_since=software("runtime").created_at.timestamp())
         connection.close()
         while True:
-            _keep_running(web, worker, seconds=BACKUP_CHECK_SECONDS)
-            if backups.is_due() and not backup.is_running:
+            if is_due and not backup.is_running:
                 backup.start()
+            _keep_running(web, worker, seconds=BACKUP_CHECK_SECONDS)
+            is_due = backups.is_due()
     anchors.make()
 
 
@@ -92,7 +96,7 @@ def _answers(host: str, port: int) -> bool:
     try:
         probe.request("GET", "/healthz", headers={"Host": "localhost"})
         return probe.getresponse().status == 200
-    except (OSError, http.client.HTTPException):
+    except OSError, http.client.HTTPException:
         return False
     finally:
         probe.close()

@@ -1,4 +1,5 @@
 import hashlib
+import math
 import os
 from datetime import timedelta
 from functools import partial
@@ -8,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import psycopg
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 from psycopg.conninfo import conninfo_to_dict
 
 from company.errors import CannotStart
@@ -44,7 +45,6 @@ INSTALLED_APPS = [
     "ninja",
     "pgtrigger",
     "procrastinate.contrib.django",
-    "template_partials",
     "apps.core",
     "apps.org",
     "apps.missions",
@@ -59,7 +59,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "company.api.problems.only_problems",
     "company.api.tracing.trace_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -91,12 +91,13 @@ DATABASES: dict[str, dict[str, Any]] = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Set only while `migrate` runs as the owner: the role to grant the application's privileges to.
 APPLICATION_ROLE = os.environ.get("MISSION_CONTROL_APPLICATION_ROLE", "")
 # `migrate` installs the triggers from the models, so each rule is written in one place.
 PGTRIGGER_MIGRATIONS = False
 PROCRASTINATE_AUTODISCOVER_MODULE_NAME = "jobs"
+# By default it drops a tick that is ten minutes late, so a machine that is off at night would miss all.
+PROCRASTINATE_PERIODIC_DEFAULTS = {"max_delay": math.inf}
 
 AUTH_USER_MODEL = "core.Principal"
 AUTHENTICATION_BACKENDS = [
@@ -134,18 +135,18 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_HOST, SECURE_HSTS_SECONDS = urlsplit(PUBLIC_URL).netloc, 180 * 24 * 3600
     # Probes, and agents on the server's own network, do not pass the proxy.
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^api/"]
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [NONE],
-        "script-src": [SELF],
-        "style-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "connect-src": [SELF],
-        "form-action": [SELF],
-        "base-uri": [NONE],
-        "frame-ancestors": [NONE],
-    }
+SECURE_CSP: dict[str, list[str]] = {
+    "default-src": [CSP.NONE],
+    "script-src": [CSP.SELF],
+    "style-src": [CSP.SELF],
+    "img-src": [CSP.SELF, "data:"],
+    "connect-src": [CSP.SELF],
+    "form-action": [CSP.SELF],
+    "base-uri": [CSP.NONE],
+    "frame-ancestors": [CSP.NONE],
 }
+# For the pages whose libraries inject styles: plotly.js and Swagger UI.
+CSP_WITH_INLINE_STYLES = SECURE_CSP | {"style-src": [*SECURE_CSP["style-src"], CSP.UNSAFE_INLINE]}
 MAX_UPLOAD_BYTES = 100 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 # What one backtest, or the reading of one upload, may take.
@@ -170,10 +171,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "company.pages.navigation.frame",
             ],
-            "builtins": [
-                "apps.core.templatetags.records",
-                "template_partials.templatetags.partials",
-            ],
+            "builtins": ["apps.core.templatetags.records"],
         },
     }
 ]

@@ -1,4 +1,3 @@
-from procrastinate import RetryStrategy
 from procrastinate.contrib.django import app
 
 from apps.audit import anchors, monitors, telling, verification
@@ -19,8 +18,8 @@ def verify(timestamp: int) -> None:
     verification.run()
 
 
-@app.periodic(cron="5 0 * * *")
-@app.task(queue=WATCH, retry=RetryStrategy(max_attempts=6, wait=600))
+@app.periodic(cron="5-55/10 * * * *")
+@app.task(queue=WATCH, queueing_lock="send_anchor", lock="send_anchor")
 def send_anchor(timestamp: int) -> None:
     telling.send_anchor()
 

@@ -2,7 +2,6 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from django.apps import apps
 from django.db.models import Count, Max, Q, QuerySet, Value
 from django.db.models.functions import MD5, Concat
 from django.utils import timezone
@@ -11,6 +10,7 @@ from apps.audit.actions.alerts import acknowledge_alert
 from apps.audit.actions.records import answer_audit_record, resolve_audit_record
 from apps.audit.actions.reports import acknowledge_trouble, resolve_trouble
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation
+from apps.core.kinds import model_of
 from apps.core.models import Principal, Record, Refusal
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
@@ -30,7 +30,7 @@ WORK = (
 def sample(reader: Principal, seed: str) -> QuerySet[Record]:
     """The same seed draws the same records, so another auditor can repeat it."""
     first, *rest = (
-        apps.get_model(kind).objects.order_by("-id").values("id")[:DRAWN_FROM] for kind in WORK
+        model_of(kind).objects.order_by("-id").values("id")[:DRAWN_FROM] for kind in WORK
     )
     recent = Record.visible_to(reader).filter(
         pk__in=first.union(*rest, all=True), created_at__gt=timezone.now() - RECENT

@@ -1,7 +1,7 @@
 """Check the whole record: chain, anchors, rows, artifacts and safeguards."""
 
 import json
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from itertools import islice, repeat
@@ -16,16 +16,20 @@ from apps.audit.proof import statements
 from apps.audit.proof.statements import Statement
 from apps.audit.proof.witness import Witness
 from apps.core import chain
-from apps.core.database import definitions, safeguards
-from apps.core.database.triggers import payload_sql
-from apps.core.models import Artifact, Entity, Record
+from apps.core.database import definitions, rows, safeguards
+from apps.core.models import Artifact, Record
 from apps.core.models.artifacts import ArtifactDamaged
-from apps.core.models.base import ledgered_models
 
 LAST = "last-verification.json"
 MOST_NAMED = 200
 EVENTS = """COPY (SELECT seq, coalesce(mc_chained(e), ''), payload, chain_hash
     FROM core_event e ORDER BY seq) TO STDOUT (FORMAT binary)"""
+
+DIFFERENCES = {
+    "insert": "no sound event records this row",
+    "update": "the row differs from event {}, its last",
+    "delete": "the row that event {} recorded is gone",
+}
 
 
 @dataclass
@@ -64,19 +68,33 @@ def _damage(result: Result, outside: Sequence[Statement]) -> Iterator[str]:
         return
     # Anchors are read first, so that none is newer than the events.
     own = yield from _own_anchors()
-    witness = Witness([*own, *outside])
-    yield from chain_damage(witness)
-    if not witness.seq:
-        yield "The ledger is empty."
-    yield from witness.faults()
     key = anchors.signing_key().thumbprint()
+    for other in sorted({each.key for each in own} - {key}):
+        yield f"Anchors were signed by {other}, which is not this home's anchor key."
+    witness = Witness([*own, *outside])
+    yield from _ledger_damage(witness)
     for other in sorted({each.key for each in outside if not witness.holds(each)} - {key}):
         yield f"Your anchor was signed by {other}. It is another company's, or the key was replaced."
     result.seq, result.head = witness.seq, witness.head
     result.gaps, result.assurance = list(witness.gaps()), witness.assurance(outside)
     yield from safeguards.faults()
-    yield from _rows()
+    yield from _described(rows.differences())
     yield from _artifacts()
+
+
+def before_an_upgrade(differences: Iterable[rows.Difference]) -> Iterator[str]:
+    """What is wrong with the ledger and the rows, in any release's schema."""
+    own = yield from _own_anchors()
+    yield from _ledger_damage(Witness(own))
+    yield from (f"The table {table} is missing." for table in rows.lost_tables())
+    yield from _described(differences)
+
+
+def _ledger_damage(witness: Witness) -> Iterator[str]:
+    yield from chain_damage(witness)
+    if not witness.seq:
+        yield "The ledger is empty."
+    yield from witness.faults()
 
 
 def chain_damage(witness: Witness) -> Iterator[str]:
@@ -93,14 +111,12 @@ def chain_damage(witness: Witness) -> Iterator[str]:
 
 
 def _own_anchors() -> Generator[str, None, list[Statement]]:
-    key, sound = anchors.signing_key().thumbprint(), []
+    sound = []
     for name in anchors.names():
         try:
             sound.append(statements.read(anchors.text_of(name), statements.ANCHOR))
         except statements.Unreadable as error:
             yield f"The anchor {name}: {error}"
-    for other in sorted({each.key for each in sound} - {key}):
-        yield f"Anchors were signed by {other}, which is not this home's anchor key."
     return sound
 
 
@@ -108,41 +124,10 @@ def _ref(record_id: int) -> str:
     return Record.objects.filter(pk=record_id).values_list("ref", flat=True).first() or "no record"
 
 
-def _rows() -> Iterator[str]:
-    for model in ledgered_models():
-        kinds = [f"{model._meta.label_lower}.{op}" for op in ("insert", "update", "delete")]
-        row_json = f"({payload_sql(model, 't')})"
-        # An altered payload may not be JSON at all. The chain check has named it already.
-        sound = "CASE WHEN mc_digest(payload) = payload_hash THEN payload::jsonb END"
-        row_id = "subject_id" if issubclass(model, Entity) else f"({sound}->'id')::bigint"
-        with connection.cursor() as cursor:
-            # Nearly every row hashes as its last event does. Of the rest, only the keys that both
-            # have are compared, since a migration adds and drops columns.
-            # One statement has one snapshot, so a concurrent writer raises no false alarm.
-            cursor.execute(
-                f"""
-                WITH latest AS (
-                    SELECT DISTINCT ON (1) {row_id} AS id, seq, kind, subject_id, payload_hash
-                    FROM core_event WHERE kind = ANY(%s) ORDER BY 1, seq DESC)
-                SELECT coalesce(t.{model.subject_column()}, e.subject_id), t.id IS NULL, e.seq
-                FROM {model._meta.db_table} t
-                FULL JOIN (SELECT * FROM latest WHERE id IS NOT NULL AND kind <> %s) e ON e.id = t.id
-                WHERE CASE WHEN t.id IS NULL OR e.id IS NULL THEN true
-                    WHEN mc_digest({row_json}::text) = e.payload_hash THEN false
-                    ELSE (SELECT ({row_json} || {sound} = {sound} || {row_json}) IS NOT TRUE
-                        FROM core_event WHERE seq = e.seq) END
-                """,
-                [kinds, kinds[2]],
-            )
-            faults = cursor.fetchall()
-        for subject, missing, seq in faults:
-            row = f"{_ref(subject)} ({model._meta.verbose_name})"
-            if missing:
-                yield f"{row}: the row that event {seq} recorded is gone."
-            elif seq is None:
-                yield f"{row}: no sound event records this row."
-            else:
-                yield f"{row}: the row differs from event {seq}, its last."
+def _described(differences: Iterable[rows.Difference]) -> Iterator[str]:
+    for each in differences:
+        said = DIFFERENCES[each.operation].format(each.last_event)
+        yield f"{_ref(each.subject_id)} ({each.model._meta.verbose_name}): {said}."
 
 
 def _artifacts() -> Iterator[str]:

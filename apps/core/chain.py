@@ -24,7 +24,7 @@ class Chained(NamedTuple):
     payload_hash: str
 
     @classmethod
-    def of(cls, event: Hashed) -> "Chained":
+    def of(cls, event: Hashed) -> Chained:
         # After tampering there may be more lines than fields, or fewer.
         lines, count = event[1].decode(errors="replace").split("\n"), len(cls._fields)
         return cls(*(lines + [""] * count)[:count])

@@ -85,7 +85,7 @@ def _watch(child: Any, pipe: Connection, limits: Limits, progress: Callable[...,
             continue
         try:
             kind, said = pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             child.join()
             raise Stopped("INFRA_FAILURE", f"Its process died (exit {child.exitcode}).") from None
         if kind == "raised":

@@ -1,6 +1,7 @@
 -- Shared by the triggers, which call them under a fixed search_path. `migrate` installs them.
 
-CREATE SEQUENCE IF NOT EXISTS mc_record_id;
+-- Record 1 is the runtime, even if a migration has added records before it.
+CREATE SEQUENCE IF NOT EXISTS mc_record_id START 2;
 CREATE INDEX IF NOT EXISTS mc_permission_codename ON auth_permission (codename);
 
 CREATE OR REPLACE FUNCTION mc_refuse(code text, rule text, message text) RETURNS void AS $$

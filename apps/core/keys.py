@@ -27,7 +27,7 @@ def load(written: str | dict[str, Any]) -> Key:
             key = kind.import_key(key.as_pem(private=key.is_private))
             if key.curve_name in ALGORITHMS:
                 return key
-        except (JoseError, ValueError, TypeError, KeyError, RecursionError):
+        except JoseError, ValueError, TypeError, KeyError, RecursionError:
             continue
     raise ValueError("This is not an Ed25519 or P-256 key in JWK or PEM form")
 

@@ -1,11 +1,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from csp.constants import UNSAFE_INLINE
 from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_vary_headers
+from django.utils.csp import CSP, build_policy
 
 # Room for the other fields of a form that carries a file of the largest size.
 FORM_OVERHEAD_BYTES = 2**20
@@ -31,7 +31,7 @@ class RequestHygieneMiddleware:
         patch_vary_headers(response, ["HX-Request"])
         # plotly.js injects styles, so only a page that draws may have inline ones.
         if not response.streaming and b"<figure data-chart" in response.content:
-            response._csp_update = {"style-src": [UNSAFE_INLINE]}  # type: ignore[attr-defined]
+            response[CSP.HEADER_ENFORCE] = build_policy(settings.CSP_WITH_INLINE_STYLES)
         return response
 
 

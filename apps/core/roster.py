@@ -11,6 +11,9 @@ from apps.core.database.triggers import every_trigger
 from apps.core.matrix import MATRIX, group_permissions
 from apps.core.models import Membership, Principal
 
+# The first record, which vouches for the others.
+RUNTIME_ID = 1
+
 
 def install_groups() -> None:
     permissions = {}
@@ -34,7 +37,7 @@ def install_groups() -> None:
 
 
 def install_software() -> None:
-    if not Principal.objects.exists():
+    if not Principal.objects.filter(pk=RUNTIME_ID).exists():
         _create_runtime()
     with software_writes("install", "command"):
         for username in SOFTWARE:
@@ -59,9 +62,12 @@ def _create_runtime() -> None:
     for model, trigger in checks:
         trigger.disable(model)
     with connection.cursor() as cursor:
-        cursor.execute("""SELECT setval('mc_record_id', 1, false), set_config('mc.actor', '1', true),
-            set_config('mc.action', 'install', true), set_config('mc.credential', 'command', true)""")
-    _install("runtime")
+        (next_id,) = cursor.execute("SELECT nextval('mc_record_id')").fetchone()
+        cursor.execute(f"""SELECT setval('mc_record_id', {RUNTIME_ID}, false);
+            SET LOCAL mc.actor = {RUNTIME_ID};
+            SET LOCAL mc.action = 'install'; SET LOCAL mc.credential = 'command'""")
+        _install("runtime")
+        cursor.execute("SELECT setval('mc_record_id', %s, false)", [next_id])
     flush_ledger()
     for model, trigger in checks:
         trigger.enable(model)

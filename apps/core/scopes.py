@@ -26,7 +26,7 @@ class Who:
     words: str
     groups: tuple[str, ...]
 
-    def __or__(self, other: "Who") -> "Who":
+    def __or__(self, other: Who) -> Who:
         return Who(f"{self.words} or {other.words}", (*self.groups, *other.groups))
 
 

@@ -60,7 +60,7 @@ class Archiving:
         self._named = lru_cache(2000)(_get_or_create)
 
     @classmethod
-    def begin(cls, name: str) -> "Archiving":
+    def begin(cls, name: str) -> Archiving:
         """An import that a command makes."""
         with software_writes("import_archive", "command", by="importer"):
             return cls(ArchiveImport.objects.create(name=name), "command")

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
+from apps.core.kinds import kind_of
 from apps.core.models import Principal
 from apps.core.provenance.trust import MOST_UNTRUSTED_ITEMS, MOST_UNTRUSTED_SHARE, permits
 from apps.knowledge.models import Item
@@ -23,7 +24,7 @@ class Brief:
 
 
 def brief(reader: Principal, words: str, budget: int = USUAL_BYTES) -> Brief:
-    matches, kind = Matches(words), Item._meta.label_lower
+    matches, kind = Matches(words), kind_of(Item)
     ids = matches.first(CANDIDATES, kind=kind)
     count = matches.rows.filter(kind=kind)[:MOST_COUNTED].count()
     items = Item.visible_to(reader).defer("raw").in_bulk(ids)

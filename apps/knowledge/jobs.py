@@ -16,7 +16,7 @@ def import_archive(run: int) -> None:
         try:
             with sent.file.open() as file:
                 archiving.add_file(file, sent.name, f"uploads by {sent.created_by.username}")
-        except (OperationalError, OSError):
+        except OperationalError, OSError:
             raise  # The job is tried again, and goes on from its last batch.
         except Exception as error:
             logging.getLogger(__name__).exception("%s failed", sent.ref)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import connection
 
+from apps.core.kinds import kind_of
 from apps.core.models import Entity, Principal
 from apps.knowledge import vocabulary
 from apps.knowledge.graph import DESCRIBE, PRIOR_ART, Node
@@ -71,7 +72,7 @@ def prior_art(reader: Principal, claim: str, limit: int = 8) -> list[Precedent]:
                 "claim": vocabulary.words(claim[:500]),
                 "ideas": list(ideas),
                 "phrases": list(phrases),
-                "kinds": [model._meta.label_lower for model in PRIOR_ART],
+                "kinds": [kind_of(model) for model in PRIOR_ART],
                 "in_text": IN_TEXT_ONLY,
                 "limit": limit,
                 "most": MOST_FOR_AN_IDEA,

@@ -12,6 +12,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from apps.core.database.triggers import SEARCHED_CHARACTERS
+from apps.core.kinds import slug_of
 from apps.core.models import Entity, Record
 from apps.core.models.base import entities
 from apps.core.models.records import SearchText, normal_ref
@@ -51,7 +52,7 @@ def _of_items(narrow: Any) -> Any:
 def _types() -> list[tuple[str, str]]:
     return sorted(
         (
-            (str(m._meta.model_name), str(m._meta.verbose_name).capitalize())
+            (slug_of(m), str(m._meta.verbose_name).capitalize())
             for m in entities()
             if m.found_sql != "false"
         ),

@@ -47,7 +47,7 @@ class Likeness:
     matrix: Any
 
     @classmethod
-    def of(cls, texts: dict[Any, str]) -> "Likeness":
+    def of(cls, texts: dict[Any, str]) -> Likeness:
         sentences = list(texts.values())
         try:
             matrix = contained.run(

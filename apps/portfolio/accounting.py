@@ -48,7 +48,7 @@ class Holding:
     realised: Decimal = ZERO
     costs: Decimal = ZERO
 
-    def after(self, trade: Trade) -> "Holding":
+    def after(self, trade: Trade) -> Holding:
         reduces = self.quantity * trade.quantity < 0
         closed = min(abs(self.quantity), abs(trade.quantity)) if reduces else ZERO
         released = cents(self.basis, closed, over=abs(self.quantity)) if closed else ZERO

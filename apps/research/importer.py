@@ -68,7 +68,7 @@ def read_upload(upload: PriceUpload) -> None:
         else:
             plan = plan_import(upload.desk, upload.name, prices)
             outcome = {"preview": _preview(prices, plan), "warnings": prices.warnings + plan.notes}
-    except (OperationalError, OSError):
+    except OperationalError, OSError:
         raise  # The database or the disk is away, and the job will be tried again.
     except (Unreadable, Refused) as problem:
         outcome = {"problem": str(problem)}

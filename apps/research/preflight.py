@@ -118,7 +118,7 @@ class Preflight:
     declared_cells: int
     usable_bars: dict[str, int]
 
-    def with_trials(self, *families: int) -> "Preflight":
+    def with_trials(self, *families: int) -> Preflight:
         trials = self.declared_cells + declared_by(*families)
         return replace(self, spec=replace(self.spec, trials=trials))
 

@@ -38,7 +38,7 @@ def verify(
     public_key: dict[str, str],
     covering: Sequence[str] = (),
     max_age: timedelta | None = timedelta(0),
-) -> "Signed":
+) -> Signed:
     # The registered key decides the algorithm, never the request.
     verifier = _Verifier(
         signature_algorithm=keys.ALGORITHMS[public_key["crv"]],

@@ -3,9 +3,9 @@
 from importlib.metadata import version
 from typing import Any, cast
 
-from csp.constants import UNSAFE_INLINE
-from csp.decorators import csp_update
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.views.decorators.csp import csp_override
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 
@@ -81,7 +81,7 @@ api = Api(
     auth=TokenOrSignature(),
     # Without this, Swagger UI sends the document's address to an outside validator.
     docs=Swagger(settings={"validatorUrl": None, "persistAuthorization": False}),
-    docs_decorator=csp_update({"style-src": [UNSAFE_INLINE]}),
+    docs_decorator=csp_override(settings.CSP_WITH_INLINE_STYLES),
 )
 api.add_router("", reads.router)
 api.add_router("", knowledge.router)

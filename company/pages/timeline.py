@@ -59,6 +59,7 @@ def news(
     always = [f"{label}.insert" for label, told in sentences.items() if NEW in told]
     keys = [f"{kind} {key}" for kind, told in kinds.items() for key in told if key != NEW]
     told = Event.visible_to(reader).filter(RawSQL(IS_NEWS, [always, keys, keys], BooleanField()))
+    told = told.exclude(action=Event.MIGRATE)
     found: list[Event] = []
     size = most * EVENTS_A_STORY
     for _ in range(WINDOWS):
@@ -75,7 +76,8 @@ def news(
 
 
 def _tell(reader: Principal, events: Any) -> list[Story]:
-    drafts = [(event, json.loads(event.payload), *_sentence(event)) for event in events]
+    told = [(event, *_sentence(event)) for event in events]
+    drafts = [(event, _row(event, sentence), sentence, status) for event, sentence, status in told]
     named = {row.get(f"{name}_id") for _, row, sentence, _ in drafts for name in _names(sentence)}
     records = Record.visible_to(reader).in_bulk(named - {None})
 
@@ -84,7 +86,7 @@ def _tell(reader: Principal, events: Any) -> list[Story]:
             return cells.link(event.actor)
         if name in row:
             return cells.plain(row[name])
-        record = event.subject if name == "record" else records.get(row[f"{name}_id"])
+        record = event.subject if name == "record" else records.get(row.get(f"{name}_id"))
         return cells.titled(record) if record else "a private record"
 
     return [
@@ -95,6 +97,17 @@ def _tell(reader: Principal, events: Any) -> list[Story]:
         )
         for event, row, sentence, status in drafts
     ]
+
+
+def _row(event: Event, sentence: str) -> dict[str, Any]:
+    """As the event has it. A column that a migration has since named comes from that one's event."""
+    row = json.loads(event.payload)
+    if all(n in ("actor", "record") or n in row or f"{n}_id" in row for n in _names(sentence)):
+        return row
+    kind = f"{event.kind.rpartition('.')[0]}.update"
+    later = event.subject.events.filter(kind=kind, action=Event.MIGRATE).order_by("-seq")
+    payloads = map(json.loads, later.values_list("payload", flat=True))
+    return next((each for each in payloads if each["id"] == row["id"]), {}) | row
 
 
 def _sentence(event: Any) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Find PostgreSQL's programs, or install conda-forge's build of them."""
 
-import asyncio
 import os
 import re
 import shutil
@@ -18,39 +17,45 @@ USUAL_PLACES = (
     "usr/pgsql-*/bin",
     "opt/homebrew/opt/postgresql@*/bin",
     "usr/local/opt/postgresql@*/bin",
+    "opt/homebrew/opt/libpq/bin",
     "Applications/Postgres.app/Contents/Versions/*/bin",
 )
 
 
 def find(home: Path, major: int | None, user: dict) -> Path:
-    """The folder of programs for this major version, or for any supported one."""
+    """The folder of a server's programs for this major version, or for any supported one."""
     wanted = range(major, major + 1) if major else range(OLDEST, NEWEST + 1)
-    for folder in _candidates(home):
-        if _major(folder, user) in wanted:
+    for folder in _candidates(home, "postgres"):
+        if _major(folder / "initdb", user) in wanted:
             return folder
-    if chosen := os.environ.get("MISSION_CONTROL_POSTGRES_BIN"):
-        raise CannotStart(
-            f"MISSION_CONTROL_POSTGRES_BIN is {chosen}, which holds no PostgreSQL "
-            f"{major or f'{OLDEST} to {NEWEST}'} that can be run."
-        )
-    return _install(home, major or NEWEST)
+    return _install(home, major)
 
 
-def _candidates(home: Path) -> Iterator[Path]:
+def client(home: Path, program: str, major: int) -> Path:
+    """pg_dump or pg_restore, for a server of this version. The nearest that is no older serves."""
+    found = {
+        version: folder / program
+        for folder in _candidates(home, program)
+        if (version := _major(folder / program, {}) or 0) >= major
+    }
+    return found[min(found)] if found else _install(home, major) / program
+
+
+def _candidates(home: Path, program: str) -> Iterator[Path]:
     if chosen := os.environ.get("MISSION_CONTROL_POSTGRES_BIN"):
         yield Path(chosen)
         return
     yield from (done.parent / "bin" for done in home.glob("postgresql-*/complete"))
-    if on_path := shutil.which("postgres"):
+    if on_path := shutil.which(program):
         yield Path(on_path).resolve().parent
     for pattern in USUAL_PLACES:
         yield from sorted(Path("/").glob(pattern), reverse=True)
 
 
-def _major(folder: Path, user: dict) -> int | None:
+def _major(program: Path, user: dict) -> int | None:
     try:
         said = subprocess.run(
-            [folder / "initdb", "--version"], capture_output=True, text=True, cwd="/", **user
+            [program, "--version"], capture_output=True, text=True, cwd="/", **user
         )
     except OSError:
         return None
@@ -58,12 +63,18 @@ def _major(folder: Path, user: dict) -> int | None:
     return int(version[1]) if version else None
 
 
-def _install(home: Path, major: int) -> Path:
+def _install(home: Path, major: int | None) -> Path:
+    if chosen := os.environ.get("MISSION_CONTROL_POSTGRES_BIN"):
+        raise CannotStart(
+            f"MISSION_CONTROL_POSTGRES_BIN is {chosen}, which holds no PostgreSQL "
+            f"{major or f'{OLDEST} to {NEWEST}'} that can be run."
+        )
+    major = major or NEWEST
     prefix = home / f"postgresql-{major}"
     print(f"Installing PostgreSQL {major} from conda-forge into {prefix} ...", file=sys.stderr)
     # A process of its own, for the umask: as root, another user has to run these programs.
     done = subprocess.run(
-        python(__name__, prefix, major),
+        python("company.conda", prefix, f"postgresql {major}.*"),
         umask=0o022,
         capture_output=True,
         text=True,
@@ -75,19 +86,3 @@ def _install(home: Path, major: int) -> Path:
             f"({reason}). Install PostgreSQL {major}, or set DATABASE_URL."
         )
     return prefix / "bin"
-
-
-async def _download(prefix: Path, major: str) -> None:
-    import rattler
-
-    packages = await rattler.solve(
-        ["conda-forge"],
-        [f"postgresql {major}.*"],
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(packages, prefix, show_progress=False)
-    (prefix / "complete").touch()
-
-
-if __name__ == "__main__":
-    asyncio.run(_download(Path(sys.argv[1]), sys.argv[2]))

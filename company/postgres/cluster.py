@@ -51,7 +51,7 @@ class Cluster:
         return f"postgresql://{role}:{password}@/{database}?host={host}&port=5432"
 
     @contextmanager
-    def running(self) -> Iterator["Cluster"]:
+    def running(self) -> Iterator[Cluster]:
         self._prepare_folders()
         with self._lock_file("users") as users:
             try:

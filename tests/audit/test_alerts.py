@@ -1,6 +1,6 @@
 import json
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -55,8 +55,8 @@ def test_a_spent_budget_raises_an_alert(db):
     assert "BUDGET" in raised()
 
 
-@pytest.fixture
-def webhook():
+@contextmanager
+def listening():
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
@@ -72,6 +72,12 @@ def webhook():
         server.shutdown()
 
 
+@pytest.fixture
+def webhook():
+    with listening() as server:
+        yield server
+
+
 def test_a_person_is_told_once_with_a_link_and_again_after_a_failure(db, settings, webhook):
     desk_proposal()
     telling.tell_people()
@@ -83,6 +89,17 @@ def test_a_person_is_told_once_with_a_link_and_again_after_a_failure(db, setting
     telling.tell_people()
     (message,) = webhook.received
     assert f"{settings.PUBLIC_URL}/r/{waiting('board')[0][0]}/" in message
+
+
+@pytest.mark.parametrize("send", [telling.tell_people, telling.send_anchor])
+def test_only_the_address_that_failed_is_tried_again(db, settings, webhook, send):
+    desk_proposal()
+    with listening() as broken:
+        settings.SEND_ANCHORS = [broken.url, webhook.url]
+        settings.NOTIFY = {"board": settings.SEND_ANCHORS}
+        for broken.status in (500, 500, 200, 200):
+            send()
+        assert (len(broken.received), len(webhook.received)) == (3, 1)
 
 
 def test_a_sent_anchor_can_be_used_as_it_arrived(db, settings, webhook, tmp_path):

@@ -1,16 +1,19 @@
 import psycopg
 import pytest
+from django.conf import settings
 
 from apps.audit import anchors
 from apps.core.actions.artifacts import store_artifact
 from apps.core.actions.restores import review_restoration
 from apps.core.models import Restoration
 from apps.missions.actions.payments import add_payment_profile
+from company.postgres import binaries
 from company.postgres.cluster import Cluster
+from tests.support import databases
 from tests.support.cast import PASSWORD, draft, fresh, judged, registered, waiting, who
 from tests.support.credentials import problem
 from tests.support.jobs import work
-from tests.support.processes import Commands
+from tests.support.processes import Commands, eventually
 from tests.support.sql import Sql
 
 IBAN = "DE89370400440532013000"
@@ -80,3 +83,31 @@ def test_credentials_and_experiments_are_held_until_reviewed(api, sql, client):
     work()
     assert fresh(design).sealed_query
     assert quant.me()
+
+
+def test_a_backup_needs_only_the_client_programs(command, tmp_path):
+    dump = binaries.client(settings.HOME, "pg_dump", databases.server_version())
+    (tmp_path / "pg_dump").symlink_to(dump)
+    assert "Wrote" in command.with_(MISSION_CONTROL_POSTGRES_BIN=tmp_path).run(
+        "backup", tmp_path / "a.tar"
+    )
+
+
+def test_the_next_writer_removes_a_killed_backups_draft_and_spares_a_living_one(
+    command, owner, tmp_path
+):
+    waiting = (
+        "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'core_notice'::regclass"
+    )
+    with owner.connection.transaction():
+        owner("LOCK TABLE core_notice")
+        killed = command.start("backup", tmp_path / "killed.tar")
+        eventually(lambda: owner.one(waiting) == 1)
+        living = command.start("backup", tmp_path / "living.tar")
+        eventually(lambda: owner.one(waiting) == 2)
+        killed.kill()
+        killed.communicate()
+        assert len(list(tmp_path.iterdir())) == 2
+        command.run("export_ledger", tmp_path / "ledger.jsonl")
+    assert "Wrote" in living.communicate()[0]
+    assert {each.name for each in tmp_path.iterdir()} == {"living.tar", "ledger.jsonl"}

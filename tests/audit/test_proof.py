@@ -4,19 +4,15 @@ import json
 from email.message import EmailMessage
 from email.policy import SMTP
 from hashlib import sha256
-from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 
 from apps.audit import anchors, verification
 from apps.audit.proof import command, statements
 from apps.core import keys
-from apps.core.database.operations import RewriteRows
-from apps.core.models import Event, Record
+from apps.core.models import Event
 from apps.research.models import Finding
-from tests.support import databases
-from tests.support.cast import draft, finding, judged, objection, refused, registered
+from tests.support.cast import draft, finding, judged, objection, refused
 from tests.support.sql import together
 
 pytestmark = pytest.mark.usefixtures("db")
@@ -105,16 +101,10 @@ def test_a_dropped_table_or_column_is_named(owner):
     ]
 
 
-def test_a_migration_that_changes_values_writes_events(db, owner):
-    hypothesis = registered().hypothesis
-    rewrite = RewriteRows("hypothesis", "claim = upper(claim)", where="claim = 'Prices trend'")
-    with databases.as_owner(db) as connection, connection.schema_editor() as editor:
-        editor.execute("ALTER TABLE research_hypothesis ADD COLUMN later integer DEFAULT 1")
-        rewrite.database_forwards("research", editor, None, SimpleNamespace(apps=apps))
-    assert Record.objects.get(pk=hypothesis.pk).title == "PRICES TREND"
-    last = Event.objects.latest("seq")
-    assert (last.action, last.actor.username) == ("migrate", "runtime")
-    assert faults() == ""
+def test_a_column_that_no_event_has_is_a_difference(owner):
+    hypothesis = draft()
+    owner("ALTER TABLE research_hypothesis ADD COLUMN later integer")
+    assert f"{hypothesis.ref} (hypothesis): the row differs" in faults()
 
 
 def test_a_saved_email_is_an_anchor_file(tmp_path):
@@ -150,12 +140,6 @@ def test_a_restore_that_the_anchor_key_did_not_sign_excuses_nothing(forger, sql)
     with sql.as_("runtime"):
         sql.insert("core_restoration", last_event=seq, statement=excuse.text, review="")
     assert "its tail was cut" in faults(kept)
-
-
-def test_a_new_column_is_no_fault(owner):
-    draft()
-    owner("ALTER TABLE research_hypothesis ADD COLUMN added text DEFAULT 'new'")
-    assert faults() == ""
 
 
 def test_writers_raise_no_false_alarm():

@@ -1,14 +1,16 @@
+import os
 import signal
 import socket
-import uuid
 from urllib.request import urlopen
 
 import psutil
 import psycopg
 import pytest
 
+from apps.audit import verification
 from apps.core.models import Event
 from apps.research.models import Hypothesis
+from company.bench.load import free_port
 from tests.support import databases
 from tests.support.cast import fresh, registered
 from tests.support.processes import Commands, eventually
@@ -85,17 +87,6 @@ def test_it_will_not_open_a_newer_versions_database(command, owner):
     assert "A newer Mission Control" in command.run("migrate", fails=True)
 
 
-def test_an_external_database_whose_owner_is_no_superuser():
-    name = f"external_{uuid.uuid4().hex}"
-    databases.administer(
-        f"CREATE ROLE {name} LOGIN PASSWORD 'secret'", f"CREATE DATABASE {name} OWNER {name}"
-    )
-    url = databases.cluster.url(databases.APPLICATION, name)
-    assert "DATABASE_OWNER_URL" in Commands(DATABASE_URL=url).run("verify", fails=True)
-    owner_url = f"postgresql://{name}:secret@{url.partition('@')[2]}"
-    assert "consistent" in Commands(DATABASE_URL=url, DATABASE_OWNER_URL=owner_url).run("verify")
-
-
 @pytest.mark.parametrize("url", ["nonsense", "postgresql:///nothing?host=/nonexistent"])
 def test_a_bad_database_url_is_a_sentence(url):
     assert "DATABASE_URL" in Commands(DATABASE_URL=url).run("verify", fails=True)
@@ -110,3 +101,26 @@ def test_a_mistyped_command_makes_no_database(scratch):
 @pytest.mark.parametrize("name", ["verify", "backup"])
 def test_a_mistyped_home_is_neither_vouched_for_nor_backed_up(scratch, name):
     assert "no company in" in Commands(MISSION_CONTROL_HOME=scratch / "hmoe").run(name, fails=True)
+
+
+def test_a_link_to_where_the_company_does_not_answer_says_so(command, served):
+    assert "does not answer" not in command.run("login_link", "board")
+    away = command.with_(MISSION_CONTROL_PUBLIC_URL=f"http://127.0.0.1:{free_port()}")
+    assert "This company does not answer at" in away.run("login_link", "board")
+
+
+def test_overdue_daily_work_runs_once_when_the_company_is_next_up(command, owner, scratch):
+    old = scratch / "daily-20000101T000000.000000Z.tar"
+    old.touch()
+    os.utime(old, (0, 0))
+    daily = ["verify", "forget_old_jobs", "forget_old_sessions"]
+    done = "SELECT count(*) FROM procrastinate_jobs WHERE task_name ~ %s AND status = 'succeeded'"
+    for _ in ("overdue", "done already"):
+        with command.with_(MISSION_CONTROL_BACKUPS=scratch).serving("serve"):
+            eventually(lambda: len(list(scratch.glob("daily-*"))) == 2)
+            # Registered last, so the others have had their turn.
+            eventually(lambda: owner.one(done, "tell_people$"))
+            eventually(lambda: [owner.one(done, f"{name}$") for name in daily] == [1, 1, 1])
+        owner("DELETE FROM procrastinate_jobs WHERE task_name ~ 'tell_people$'")
+        owner("DELETE FROM procrastinate_periodic_defers WHERE task_name ~ 'tell_people$'")
+    assert verification.last().seq

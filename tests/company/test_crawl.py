@@ -6,6 +6,7 @@ import pytest
 from apps.org.actions.staffing import set_charters
 from apps.org.models import Role
 from tests.support.cast import invite, who
+from tests.support.forms import forms_in, try_out
 from tests.support.hostile import poison
 
 pytestmark = pytest.mark.company("demo")
@@ -39,12 +40,19 @@ def crawl(client, of_each_shape=1, but="&"):
 
 
 @pytest.mark.parametrize("person", ["board", "viewer", "researcher"])
-def test_a_crawl_meets_no_error_and_no_button_that_would_be_refused(browse, person):
+def test_a_crawl_meets_no_error_and_no_button_or_form_that_would_fail(browse, person):
     charters = list(Role.objects.filter(department__name="Quantitative Research"))
     set_charters(who("board"), person=invite("researcher", "viewer"), charters=charters)
     # The narrowest reader and the widest try each order and export. The others add only buttons.
     but = "&" if person == "viewer" else "&|sort=|format="
-    assert all(text for _, text in crawl(browse(person), but=but))
+    forms = {}
+    for path, text in crawl(browse(person), but=but):
+        for form in forms_in(text):
+            address = form.attributes.get("action", path).partition("?")[0]
+            forms[address, *form.controls] = path, form
+    assert len(forms) > 50
+    for path, form in forms.values():
+        try_out(browse(person), path, form)
 
 
 def test_an_auditors_crawl_meets_neither_and_every_authors_markup_as_text(browse, owner):

@@ -34,6 +34,10 @@ def administer(*statements):
     return [_admin().execute(statement).rowcount for statement in statements]
 
 
+def server_version():
+    return _admin().info.server_version // 10000
+
+
 def environment(name):
     return {
         "DATABASE_URL": cluster.url(APPLICATION, name),
@@ -89,17 +93,6 @@ def _kept(template):
     owner = psycopg.connect(cluster.url(OWNER, name), autocommit=True)
     rewinding.remember(owner)
     return name, owner
-
-
-@contextmanager
-def as_owner(name):
-    """A Django connection of the owner's."""
-    assert name.startswith("test_"), "Ask for the `owner` fixture, to get a database of your own."
-    login = conninfo_to_dict(cluster.url(OWNER, name))
-    owners = connection.copy()
-    owners.settings_dict.update(NAME=login.pop("dbname"), OPTIONS=login)
-    with closing(owners):
-        yield owners
 
 
 def _template(name):

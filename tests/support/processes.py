@@ -33,12 +33,14 @@ class Server:
 
 
 class Commands:
+    manage = MANAGE
+
     def __init__(self, **environment):
         self.environment = {**os.environ, **{k: str(v) for k, v in environment.items()}}
 
     def start(self, *arguments, **options):
         return subprocess.Popen(
-            [sys.executable, MANAGE, *map(str, arguments)],
+            [sys.executable, self.manage, *map(str, arguments)],
             env=self.environment,
             text=True,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options},

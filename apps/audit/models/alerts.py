@@ -32,7 +32,10 @@ class Alert(Entity):
 
 
 class Told(models.Model):
-    """A step in someone's inbox of which a message has told them."""
+    """What a message has told one address: a step in someone's inbox, or the day's anchor."""
 
-    person = models.ForeignKey(Principal, models.DO_NOTHING, related_name="+")
+    EVERY_ADDRESS = ""
+
+    person = models.ForeignKey(Principal, models.DO_NOTHING, null=True, related_name="+")
+    address = models.TextField("digest of the address", default=EVERY_ADDRESS)
     step = models.TextField()

@@ -52,7 +52,7 @@ class Trace(models.Model):
         ]
 
     @classmethod
-    def visible_to(cls, reader: Principal) -> models.QuerySet["Trace"]:
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Trace]:
         return (
             cls.objects.all() if reader.reads_everything else cls.objects.filter(principal=reader)
         )

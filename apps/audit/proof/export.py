@@ -37,7 +37,7 @@ class Check:
                 return [statements.read(each, statements.ANCHOR) for each in header["anchors"]]
         except Unreadable as error:
             raise Unreadable(f"An anchor in the export cannot be used. {error}") from None
-        except (StopIteration, ValueError, KeyError, TypeError, RecursionError):
+        except StopIteration, ValueError, KeyError, TypeError, RecursionError:
             pass
         raise Unreadable(f"This is not an export in the format {FORMAT}.")
 
@@ -49,7 +49,7 @@ class Check:
                 link = chain.Link(**json.loads(line))
                 if type(link.seq) is not int or not isinstance(link.payload, str | None):
                     raise TypeError
-            except (ValueError, KeyError, TypeError, RecursionError):
+            except ValueError, KeyError, TypeError, RecursionError:
                 raise Unreadable(
                     f"Line {number} is not an event. Was the file cut short?"
                 ) from None

@@ -42,7 +42,7 @@ def read(text: str, type: str) -> Statement:
         if said["type"] == type:
             at = datetime.fromisoformat(said["at"])
             return Statement(type, int(said["seq"]), said["hash"], at, key.thumbprint(), text)
-    except (JoseError, ValueError, KeyError, TypeError, AttributeError):
+    except JoseError, ValueError, KeyError, TypeError, AttributeError:
         pass
     raise Unreadable(f"It is not a signed {type}, or it was altered.")
 

@@ -23,7 +23,7 @@ ENFORCED_KEYS = """
         SELECT tgconstraint FROM pg_trigger WHERE tgenabled <> 'O')"""
 COLUMNS = """
     SELECT attrelid::regclass::text, attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
-    WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace"""
+    WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND attnum > 0 AND NOT attisdropped"""
 
 
 class Definition(NamedTuple):
@@ -31,17 +31,24 @@ class Definition(NamedTuple):
     condition: str
 
 
+def columns() -> dict[str, set[str]]:
+    """Those that the database has, by table."""
+    tables: dict[str, set[str]] = {}
+    with connection.cursor() as cursor:
+        for table, column in cursor.execute(COLUMNS).fetchall():
+            tables.setdefault(table, set()).add(column)
+    return tables
+
+
 def missing() -> Iterator[str]:
     """While a table or column is gone, no other check can be trusted to run."""
-    with connection.cursor() as cursor:
-        columns = set(cursor.execute(COLUMNS).fetchall())
-    tables = {table for table, _ in columns}
+    tables = columns()
     for meta in (model._meta for model in _models()):
         if meta.db_table not in tables:
             yield f"The table {meta.db_table} is missing."
             continue
         for field in meta.local_concrete_fields:
-            if (meta.db_table, field.column) not in columns:
+            if field.column not in tables[meta.db_table]:
                 yield f"The column {meta.db_table}.{field.column} is missing."
 
 

@@ -2,13 +2,12 @@
 than running it, so each is compiled once in Python and prepared once in PostgreSQL."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
 from django.db import connection, models
 from django.db.models.fields import related_descriptors
 
-Row = TypeVar("Row", bound=models.Model)
 # Stands for the key while the SQL is built. It reads the same as a number and as text.
 _KEY = 1_987_654_321
 
@@ -30,13 +29,17 @@ def values_by(model: Any, lookup: str, key: Any, *paths: str, locking: bool = Fa
     return list(compiler.apply_converters(rows, converters))
 
 
-def rows_by(model: type[Row], lookup: str, key: Any, *, locking: bool = False) -> list[Row]:
+def rows_by[Row: models.Model](
+    model: type[Row], lookup: str, key: Any, *, locking: bool = False
+) -> list[Row]:
     names = [field.attname for field in model._meta.concrete_fields]
     rows = values_by(model, lookup, key, *names, locking=locking)
     return [model.from_db(connection.alias, names, row) for row in rows]
 
 
-def row_by(model: type[Row], lookup: str, key: Any, *, locking: bool = False) -> Row | None:
+def row_by[Row: models.Model](
+    model: type[Row], lookup: str, key: Any, *, locking: bool = False
+) -> Row | None:
     """The newest row that matches."""
     return next(reversed(rows_by(model, lookup, key, locking=locking)), None)
 

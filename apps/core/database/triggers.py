@@ -3,16 +3,20 @@
 PostgreSQL fires triggers in name order, so the digits put these before a model's own rules.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import pgtrigger
 
 from apps.core.database.rules import DELETE, INSERT, UPDATE, literal, refuse
+from apps.core.kinds import kind_of
 from apps.core.matrix import MATRIX
 from apps.core.models.base import STAMPS, Entity, Ledgered, ledgered_models
 from apps.core.scopes import BEARER, UNSIGNED, Right
 
+# What a payload's text depends on. A session could otherwise change how its rows are recorded.
+PAYLOAD_SETTINGS = {"timezone": "'UTC'", "extra_float_digits": "1", "intervalstyle": "iso_8601"}
 # Even of the widest characters, this many stay under the 1 MB that a tsvector can hold.
 SEARCHED_CHARACTERS = 100_000
 # The title's words, and those said at least three times and once for every 50 different ones.
@@ -32,7 +36,7 @@ def every_trigger() -> list[tuple[Any, pgtrigger.Trigger]]:
 
 
 def _kernel_triggers(model: type[Ledgered]) -> list[pgtrigger.Trigger]:
-    triggers = [_scope(model), _stamp(model), _ledger(model)]
+    triggers = [_scope(model), stamp(model, INSERT | UPDATE), _ledger(model)]
     return [*triggers, *_index(model)] if issubclass(model, Entity) else triggers
 
 
@@ -40,12 +44,13 @@ def ref_sequence(model: type[Entity]) -> str:
     return f"mc_ref_{model.prefix.lower()}"
 
 
-def payload_sql(model: type[Ledgered], row: str) -> str:
+def payload_sql(row: str, secret_columns: Iterable[str]) -> str:
     digests = "".join(
         f" || jsonb_build_object({literal(column)}, mc_digest({row}.{column}))"
-        for column in model.secret_columns
+        for column in secret_columns
     )
-    return f"(to_jsonb({row}){digests})"
+    # Qualified, or a function of that name for this table's rows would be the better match.
+    return f"(pg_catalog.to_jsonb({row}){digests})"
 
 
 def _scope(model: type[Ledgered]) -> pgtrigger.Trigger:
@@ -120,7 +125,7 @@ def _during(right: Right, row: str) -> str:
     return " AND ".join(f"({test})" for test in tests) or "true"
 
 
-def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
+def stamp(model: type[Ledgered], operation: Any) -> pgtrigger.Trigger:
     identify = ""
     if issubclass(model, Entity):
         identify = f"""
@@ -136,7 +141,7 @@ def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
     return OwnersTrigger(
         name="1_stamp",
         when=pgtrigger.Before,
-        operation=INSERT | UPDATE,
+        operation=operation,
         declare=[("number", "text")],
         func=f"""
             IF TG_OP = 'UPDATE' THEN
@@ -155,32 +160,36 @@ def _stamp(model: type[Ledgered]) -> pgtrigger.Trigger:
     )
 
 
-def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
-    # After the statement: a row that ON CONFLICT skipped must leave no entry behind.
+def index_statements(model: type[Entity]) -> tuple[str, str, str]:
+    """For the rows in `written`: add their index entries, change those, and keep their words."""
     title, audience = f"left({model.title_sql}, 300)", f"({model.audience_sql or 'NULL'})::bigint"
     vector = f"""setweight(to_tsvector('english', {title}), 'A')
         || setweight(to_tsvector('english', left({model.text_sql()}, {SEARCHED_CHARACTERS})), 'B')"""
     words = f"""
         INSERT INTO core_searchtext (record_id, kind, vector, stressed)
-        SELECT id, {literal(model._meta.label_lower)}, vector, {STRESSED}
+        SELECT id, {literal(kind_of(model))}, vector, {STRESSED}
         FROM (SELECT id, CASE WHEN {model.found_sql} THEN {vector} ELSE '' END AS vector
             FROM written OFFSET 0) words
         ON CONFLICT (record_id) DO UPDATE SET vector = excluded.vector, stressed = excluded.stressed
         WHERE core_searchtext.vector <> excluded.vector;
     """
-    statements = {
-        INSERT: f"""
-            INSERT INTO core_record (id, ref, kind, title, audience_id, created_by_id, created_at)
-            SELECT id, ref, {literal(model._meta.label_lower)}, {title},
-                {audience}, created_by_id, created_at
-            FROM written;
-        """,
-        UPDATE: f"""
-            UPDATE core_record r SET title = w.title, audience_id = w.audience
-            FROM (SELECT id, {title} AS title, {audience} AS audience FROM written) w
-            WHERE r.id = w.id AND (r.title, r.audience_id) IS DISTINCT FROM (w.title, w.audience);
-        """,
-    }
+    add = f"""
+        INSERT INTO core_record (id, ref, kind, title, audience_id, created_by_id, created_at)
+        SELECT id, ref, {literal(kind_of(model))}, {title},
+            {audience}, created_by_id, created_at
+        FROM written;
+    """
+    change = f"""
+        UPDATE core_record r SET title = w.title, audience_id = w.audience
+        FROM (SELECT id, {title} AS title, {audience} AS audience FROM written) w
+        WHERE r.id = w.id AND (r.title, r.audience_id) IS DISTINCT FROM (w.title, w.audience);
+    """
+    return add, change, "" if model.found_sql == "false" else words
+
+
+def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
+    # After the statement: a row that ON CONFLICT skipped must leave no entry behind.
+    add, change, words = index_statements(model)
     return [
         OwnersTrigger(
             name=f"index_{str(operation).lower()}",
@@ -188,16 +197,16 @@ def _index(model: type[Entity]) -> list[pgtrigger.Trigger]:
             when=pgtrigger.After,
             operation=operation,
             referencing=pgtrigger.Referencing(new="written"),
-            func=f"{statement} {'' if model.found_sql == 'false' else words} RETURN NULL;",
+            func=f"{statement} {words} RETURN NULL;",
         )
-        for operation, statement in statements.items()
+        for operation, statement in ((INSERT, add), (UPDATE, change))
     ]
 
 
 def _ledger(model: type[Ledgered]) -> pgtrigger.Trigger:
     # Deferred, so the chain's lock is held only while committing. By then the transaction's
     # actor may have changed, so the actor comes from the row.
-    subject, label = model.subject_column(), model._meta.label_lower
+    subject, label = model.subject_column(), kind_of(model)
     return OwnersTrigger(
         name="ledger",
         when=pgtrigger.After,
@@ -208,10 +217,10 @@ def _ledger(model: type[Ledgered]) -> pgtrigger.Trigger:
                 PERFORM mc_append(
                     (SELECT id FROM core_principal WHERE id = current_setting('mc.remover')::bigint),
                     OLD.{subject},
-                    '{label}.delete', {payload_sql(model, "OLD")}::text);
+                    '{label}.delete', {payload_sql("OLD", model.secret_columns)}::text);
             ELSIF TG_OP = 'INSERT' OR NEW IS DISTINCT FROM OLD THEN
                 PERFORM mc_append(NEW.updated_by_id, NEW.{subject},
-                    '{label}.' || lower(TG_OP), {payload_sql(model, "NEW")}::text);
+                    '{label}.' || lower(TG_OP), {payload_sql("NEW", model.secret_columns)}::text);
             END IF;
             RETURN NULL;
         """,

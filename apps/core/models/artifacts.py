@@ -39,7 +39,7 @@ class Artifact(Entity):
         ]
 
     @classmethod
-    def store(cls, content: bytes, kind: str, name: str, *, sealed: bool = False) -> "Artifact":
+    def store(cls, content: bytes, kind: str, name: str, *, sealed: bool = False) -> Artifact:
         digest = hashlib.sha256(content).hexdigest()
         artifact, _ = cls.objects.get_or_create(
             hash=digest, kind=kind, sealed=sealed, defaults={"name": name, "size": len(content)}

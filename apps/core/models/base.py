@@ -9,6 +9,7 @@ from django.db.models.signals import class_prepared
 from django.dispatch import receiver
 
 from apps.core.database.lookup import Link, row_by
+from apps.core.kinds import kind_of
 from apps.core.models.fields import Markdown, column_checks
 from apps.core.models.records import Record, Referable
 
@@ -48,7 +49,7 @@ class Ledgered(models.Model):
         raise NotImplementedError
 
     @classmethod
-    def visible_to(cls, reader: "Principal") -> models.QuerySet[Self]:
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Self]:
         """Where every read starts."""
         return cls._default_manager.all()
 
@@ -86,11 +87,11 @@ class Entity(Referable, Ledgered):
         return "id"
 
     @classmethod
-    def visible_to(cls, reader: "Principal") -> models.QuerySet[Self]:
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Self]:
         rows = cls._default_manager.all()
         if not cls.audience_sql:
             return rows
-        indexed = Record.visible_to(reader).filter(kind=cls._meta.label_lower)
+        indexed = Record.visible_to(reader).filter(kind=kind_of(cls))
         return rows.filter(pk__in=indexed.values("pk"))
 
     @classmethod
@@ -106,7 +107,7 @@ class Entity(Referable, Ledgered):
     @property
     def record(self) -> Record:
         """Stands for this entity in foreign keys and grants, without a query."""
-        return Record(id=self.pk, ref=self.ref, kind=self._meta.label_lower)
+        return Record(id=self.pk, ref=self.ref, kind=kind_of(self))
 
     def lock(self) -> Self:
         """Wait for other writers of this record, then read it afresh."""

@@ -13,6 +13,9 @@ from apps.core.models.records import Record
 class Event(models.Model):
     """One write, chained to the one before. Only the ledger triggers insert here."""
 
+    # The action of what a migration changed.
+    MIGRATE = "migrate"
+
     seq = models.BigIntegerField(primary_key=True)
     created_at = models.DateTimeField()
     actor = models.ForeignKey(
@@ -52,7 +55,7 @@ class Event(models.Model):
         return f"/ledger/{self.seq}/"
 
     @classmethod
-    def visible_to(cls, reader: Principal) -> models.QuerySet["Event"]:
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Event]:
         if reader.reads_everything:
             return cls.objects.all()
         subject = Record.visible_to(reader).filter(pk=models.OuterRef("subject"))

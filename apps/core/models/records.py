@@ -12,6 +12,7 @@ from guardian.shortcuts import get_objects_for_user
 from pydantic_core import PydanticCustomError, core_schema
 
 from apps.core.database.lookup import row_by
+from apps.core.kinds import kind_of, model_of
 
 if TYPE_CHECKING:
     from apps.core.models.base import Entity
@@ -46,13 +47,13 @@ class Referable(models.Model):
         return f"/r/{self.ref}/"  # type: ignore[attr-defined]
 
     @classmethod
-    def find(cls, reader: "Principal", name: str) -> Self | None:
+    def find(cls, reader: Principal, name: str) -> Self | None:
         found = row_by(cls, "ref", ref) if (ref := normal_ref(name)) else None
         if not found and cls.known_as:
             found = row_by(cls, f"{cls.known_as}__iexact", name.strip())
         return found if found and found.is_visible_to(reader) else None
 
-    def is_visible_to(self, reader: "Principal") -> bool:
+    def is_visible_to(self, reader: Principal) -> bool:
         if not self.may_be_private:
             return True
         return self.visible_to(reader).filter(pk=self.pk).exists()  # type: ignore[attr-defined]
@@ -112,7 +113,7 @@ class Record(Referable):
         ]
 
     @classmethod
-    def visible_to(cls, reader: "Principal") -> models.QuerySet["Record"]:
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Record]:
         if reader.reads_everything:
             return cls.objects.all()
         granted = get_objects_for_user(
@@ -121,7 +122,7 @@ class Record(Referable):
         readable = Q(audience=None) | Q(audience=reader.pk) | Q(audience__in=granted.values("pk"))
         if "role:board" in reader.group_names:
             deciding = (each for each in apps.get_models() if getattr(each, "board_reads", False))
-            readable |= Q(kind__in=[each._meta.label_lower for each in deciding])
+            readable |= Q(kind__in=[kind_of(each) for each in deciding])
         return cls.objects.filter(readable)
 
     @property
@@ -129,8 +130,8 @@ class Record(Referable):
         return self.audience_id is not None
 
     @property
-    def model(self) -> type["Entity"]:
-        return apps.get_model(self.kind)
+    def model(self) -> type[Entity]:
+        return model_of(self.kind)
 
     def entity(self) -> Any:
         """The row that this stands for, whoever may see it."""

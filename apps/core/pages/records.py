@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from django_htmx.http import HttpResponseClientRefresh
 
 from apps.core.database.lookup import values_by
+from apps.core.kinds import slug_of
 from apps.core.models import Artifact, Entity, Event, Principal
 from apps.core.models.base import STAMPS
 from apps.core.reads import history
@@ -95,7 +96,7 @@ def _facts(listing: Listing, entity: Entity) -> Iterator[tuple[str, str]]:
 
 
 def _related(listing: Listing, entity: Entity, reader: Principal) -> Iterator[dict[str, Any]]:
-    for part in (each for each in listing.parts if each._meta.model_name not in listing.absorbs):
+    for part in (each for each in listing.parts if slug_of(each) not in listing.absorbs):
         fields = [*own_fields(part), *map(part._meta.get_field, ("created_by", "created_at"))]
         if rows := list(with_links(part_rows(part, entity, reader), fields)[:PARTS_SHOWN]):
             yield {"title": capfirst(part._meta.verbose_name_plural), "table": Table(fields, rows)}

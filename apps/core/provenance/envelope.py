@@ -120,7 +120,7 @@ def _or_null(kind: Kind) -> Kind:
 def _is_time(value: Any) -> bool:
     try:
         return bool(datetime.fromisoformat(value))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
 
 

@@ -12,6 +12,7 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from apps.core.database.lookup import values_by
+from apps.core.kinds import slug_of
 from apps.core.models import Entity, Ledgered, Principal
 from apps.core.models.base import InProgress
 from apps.core.reads.derived import derived_facts
@@ -45,7 +46,7 @@ def as_dicts(rows: QuerySet) -> list[dict[str, Any]]:
 def facts(entity: Entity) -> dict[str, Any]:
     keys = lookups(type(entity))
     (row,) = values_by(type(entity), "pk", entity.pk, *keys.values())
-    return {"record_type": entity._meta.model_name, **dict(zip(keys, row, strict=True))}
+    return {"record_type": slug_of(entity), **dict(zip(keys, row, strict=True))}
 
 
 def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
@@ -61,9 +62,7 @@ def as_json(entity: Entity, reader: Principal) -> dict[str, Any]:
         **{name: as_sent(value) for name, value in derived_facts(entity).items()},
         "waits_for": waits_for or None,
         "in_progress": isinstance(waits_for, InProgress),
-        "parts": {
-            p._meta.model_name: as_dicts(part_rows(p, entity, reader)) for p in listing.parts
-        },
+        "parts": {slug_of(p): as_dicts(part_rows(p, entity, reader)) for p in listing.parts},
         "related": {name: refs for name, refs in related.items() if refs},
         "actions": [action.name for action in offered_on(entity, reader)],
     }

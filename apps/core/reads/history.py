@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.apps import apps
 from django.db.models import Func, QuerySet, TextField
 
+from apps.core.kinds import model_of
 from apps.core.models import Event
 
 VERBS = {"insert": "wrote", "update": "changed", "delete": "removed"}
@@ -21,9 +21,11 @@ class Entry:
     @property
     def words(self) -> str:
         label, _, operation = self.event.kind.rpartition(".")
-        if label == self.event.subject.kind:
-            return f"{VERBS[operation]} {self.event.subject.noun}"
-        return f"{PART_VERBS[operation]} {apps.get_model(label)._meta.verbose_name} on"
+        is_part = label != self.event.subject.kind
+        verb = (PART_VERBS if is_part else VERBS)[operation]
+        if (self.event.action, operation) == (Event.MIGRATE, "update"):
+            verb = "upgraded"
+        return f"{verb} {model_of(label)._meta.verbose_name}{' on' * is_part}"
 
 
 def entries(events: Iterable[Event]) -> list[Entry]:

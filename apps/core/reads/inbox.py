@@ -72,7 +72,7 @@ class Inbox:
             self.rows = prepared(_sql(database, principal, principal.rights), None)
 
     @classmethod
-    def of(cls, request: Any) -> "Inbox":
+    def of(cls, request: Any) -> Inbox:
         if not hasattr(request, "inbox"):
             request.inbox = cls(request.user)
         return request.inbox

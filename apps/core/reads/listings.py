@@ -11,12 +11,13 @@ from django.db import connection, models
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 
+from apps.core.kinds import kind_of, slug_of
 from apps.core.models import Entity, Ledgered, Part, Principal, Record
 from apps.core.models.base import STAMPS, ledgered_models
 from apps.core.models.records import normal_ref
 from apps.core.reads.tables import Table
 
-LISTINGS: dict[type[Entity], "Listing"] = {}
+LISTINGS: dict[type[Entity], Listing] = {}
 
 
 def own_fields(model: type[Ledgered]) -> list[Any]:
@@ -75,7 +76,7 @@ class Listing:
 
     @property
     def slug(self) -> str:
-        return str(self.model._meta.model_name)
+        return slug_of(self.model)
 
     @property
     def url(self) -> str:
@@ -103,7 +104,7 @@ class Listing:
         ]
 
     @cached_property
-    def pointers(self) -> list[tuple["Listing", Any]]:
+    def pointers(self) -> list[tuple[Listing, Any]]:
         """Each foreign key by which another entity can name one of these."""
         return [
             (listing, field)
@@ -123,7 +124,7 @@ class Listing:
 
     def pointing_at(
         self, entity: Entity, reader: Principal
-    ) -> Iterator[tuple["Listing", Any, QuerySet]]:
+    ) -> Iterator[tuple[Listing, Any, QuerySet]]:
         with connection.cursor() as cursor:
             cursor.execute(self._pointers_in_use, {"id": entity.pk})
             in_use = cursor.fetchone()
@@ -193,7 +194,7 @@ def newest(model: type[Entity], reader: Principal, limit: int, **wanted: Any) ->
 
 
 def search_titles(rows: QuerySet, _: str, words: str) -> QuerySet:
-    found = Record.objects.filter(kind=rows.model._meta.label_lower)
+    found = Record.objects.filter(kind=kind_of(rows.model))
     return rows.filter(pk__in=matching(found, words).values("pk"))
 
 

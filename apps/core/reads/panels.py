@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -10,15 +10,14 @@ from django.template.loader import render_to_string
 from apps.core.models import Entity
 
 Panel = Callable[[Any, Any], dict[str, Any] | None]
-AnyPanel = TypeVar("AnyPanel", bound=Panel)
 _panels: dict[type, list[tuple[bool, str, Panel]]] = defaultdict(list)
 
 
-def panel(model: Any, template: str, *, last: bool = False) -> Callable[[AnyPanel], AnyPanel]:
+def panel[P: Panel](model: Any, template: str, *, last: bool = False) -> Callable[[P], P]:
     """Register `function(request, entity)`. It returns the context, or None to show nothing.
     A panel for `Entity` is on every record's page. One that is `last` is an aside."""
 
-    def register(function: AnyPanel) -> AnyPanel:
+    def register(function: P) -> P:
         _panels[model].append((last, template, function))
         return function
 

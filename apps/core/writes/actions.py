@@ -42,7 +42,7 @@ class Receipt:
 NO_RECEIPT = Receipt()
 # Writers take locks in one order where they can. Where two still meet, the loser starts again.
 DEADLOCK_RETRIES = 2
-ACTIONS: dict[str, "Action"] = {}
+ACTIONS: dict[str, Action] = {}
 _reactions: dict[str, list[Callable[[Any], None]]] = defaultdict(list)
 
 

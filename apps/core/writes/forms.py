@@ -14,6 +14,7 @@ from pydantic import AwareDatetime, TypeAdapter
 from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
+from apps.core.kinds import kind_of
 from apps.core.models import Principal, Record
 from apps.core.models.records import Referable
 from apps.core.refusals import Refused
@@ -140,6 +141,8 @@ class ActionForm(forms.Form):
             self.fields[name].initial = value
         self.previewed_at = shape.previewed_at
         self.folded = shape.folded.split()
+        for name, field in self.fields.items():
+            field.is_folded = name in self.folded  # type: ignore[attr-defined]
         # Without a subject the form starts blank, so nothing in it has been emptied.
         self.cleared = {
             name: shape.model_fields[name].get_default(call_default_factory=True)
@@ -218,7 +221,7 @@ def _record(
     if model.known_as:
         rows = model.visible_to(actor).filter(menu.condition).distinct().order_by("id")
         return _choice([(row.ref, str(row)) for row in rows], many, options)
-    kind = "" if model is Record else model._meta.label_lower
+    kind = "" if model is Record else kind_of(model)
     return forms.Field(
         widget=(Pickers if many else Picker)({"kind": kind, "many": many}), **options
     )

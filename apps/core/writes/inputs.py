@@ -128,7 +128,7 @@ class File(Input):
     """Instead of content: the file as text."""
 
     @model_validator(mode="after")
-    def _has_bytes(self) -> "File":
+    def _has_bytes(self) -> File:
         if bool(self.content) == bool(self.text):
             raise ValueError("Give the file's content or its text, and not an empty one")
         # Only bytes are reduced to a digest when an input is stored, as at a checkpoint.

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from apps.core.kinds import kind_of
 from apps.core.models import Citation, Principal, Record
 from apps.core.writes.actions import action
 from apps.core.writes.inputs import Input, Line, Number, Prose, Records
@@ -44,7 +45,7 @@ class LinkNodes(Input):
     "Link to another node",
     needs="knowledge.Edge:add",
     on="source",
-    offered=lambda _, record: record._meta.label_lower in NODES,
+    offered=lambda _, record: kind_of(record) in NODES,
 )
 def link_nodes(actor: Principal, data: LinkNodes) -> Edge:
     """Assert, in your name and for good, how two hypotheses, findings, strategies, lessons,

@@ -1,5 +1,6 @@
 from django.utils import timezone
 
+from apps.core.kinds import kind_of
 from apps.core.models import Citation, Principal, Record
 from apps.core.models.citations import CITED_KINDS
 from apps.core.refusals import Invalid
@@ -38,7 +39,7 @@ class RecordLesson(Input):
     "Record a lesson",
     needs="knowledge.Lesson:add",
     on="source",
-    offered=lambda _, record: record._meta.label_lower in TEACHERS,
+    offered=lambda _, record: kind_of(record) in TEACHERS,
 )
 def record_lesson(actor: Principal, data: RecordLesson) -> Lesson:
     """Write down what the company should not have to learn twice."""

@@ -77,7 +77,7 @@ class Trial(BaseModel):
         return {key: str(value) if type(value) is int else value for key, value in data.items()}
 
     @model_validator(mode="after")
-    def _dsr_has_its_trials(self) -> "Trial":
+    def _dsr_has_its_trials(self) -> Trial:
         if self.dsr and self.dsr_n_trials is None:
             raise ValueError(
                 "dsr needs dsr_n_trials, the number of trials that it was deflated against"

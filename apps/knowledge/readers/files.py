@@ -87,7 +87,7 @@ def _lines(file: IO[bytes]) -> Iterator[Line]:
             rest = raw
             while rest and not rest.endswith(b"\n"):
                 rest = stream.readline(LONGEST_LINE)
-        except (OSError, EOFError, zlib.error):
+        except OSError, EOFError, zlib.error:
             yield Line(number, problem="The gzip file is damaged or cut short from here on.")
             return
         raw = raw.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")
@@ -103,7 +103,7 @@ def _recognise(file: IO[bytes]) -> transcripts.Transcript | None:
     for line in itertools.islice(_lines(file), LINES_TO_RECOGNISE):
         try:
             record = _parse(line.raw)
-        except (Unreadable, RecursionError):
+        except Unreadable, RecursionError:
             continue
         if "schema" in record:
             break

@@ -93,7 +93,7 @@ def _lock_next(claimant: Principal, data: ClaimTask) -> Task:
     while tasks := list(queue[:LOOKED_AHEAD]):
         fitting = (t for t in tasks if not _shortfalls(t, claimant, *data.reservation(t)))
         task = next(fitting, tasks[0])
-        attempt = transaction.savepoint()
+        attempt = transaction.savepoint_create()
         if progress.lock_work(task, claimant.pk).status == Task.Status.QUEUED:
             return task
         transaction.savepoint_rollback(attempt)  # A rival won it. This lets go of its locks.

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
+from apps.core.kinds import slug_of
 from apps.core.models import Citation, Principal
 from apps.core.models.base import entities
 from apps.core.refusals import Invalid, Refused
@@ -19,7 +20,7 @@ from apps.org.models import Decision, Role
 from apps.org.models.shared import Priority
 
 RecordType = Annotated[
-    str, Options(lambda: {str(m._meta.model_name): str(m._meta.verbose_name) for m in entities()})
+    str, Options(lambda: {slug_of(m): str(m._meta.verbose_name) for m in entities()})
 ]
 Blockers = Annotated[list[Task], Field(max_length=50, title="Waits for")]
 Charter = Annotated[Role | None, Menu(by_software=False)]

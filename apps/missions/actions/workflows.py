@@ -5,6 +5,7 @@ from django.db.models import BooleanField, F, Func
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.kinds import kind_of, slug_of
 from apps.core.models import Principal, Record
 from apps.core.models.base import entities
 from apps.core.refusals import Invalid
@@ -32,7 +33,7 @@ def _stage(actor: Principal, line: str) -> dict[str, Any]:
     principal = Principal.find(actor, owner)
     if principal is None or principal.kind == Principal.Kind.SOFTWARE:
         raise Invalid({"stages": f"No agent or person is called “{owner[:40]}”."})
-    if expects.lower() not in (model._meta.model_name for model in entities()):
+    if expects.lower() not in (slug_of(model) for model in entities()):
         raise Invalid(
             {
                 "stages": f"“{expects[:40]}” is no type of record. Use one such as hypothesis or artifact."
@@ -66,7 +67,7 @@ class StartWorkflow(Input):
     "Start a workflow",
     needs="missions.Participation:start",
     on="work",
-    offered=lambda _, record: record._meta.label_lower in WORK_ITEMS and Workflow.objects.exists(),
+    offered=lambda _, record: kind_of(record) in WORK_ITEMS and Workflow.objects.exists(),
 )
 def start_workflow(actor: Principal, data: StartWorkflow) -> Participation:
     """Take a record through a workflow's stages. Each owner is prompted when their stage is ready."""

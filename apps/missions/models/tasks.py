@@ -106,10 +106,10 @@ class Task(Budgeted):
             ),
         ]
 
-    def open_claim(self) -> "Claim | None":
+    def open_claim(self) -> Claim | None:
         return self.claims.filter(outcome="").first()
 
-    def undone_blockers(self) -> models.QuerySet["Blocker"]:
+    def undone_blockers(self) -> models.QuerySet[Blocker]:
         return self.blockers.exclude(blocker__status="DONE")
 
     def waits_for(self) -> str:

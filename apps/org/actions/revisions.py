@@ -76,7 +76,7 @@ def _check_signature(proposal: RevisionProposal) -> None:
         signed = jws.deserialize_compact(
             proposal.signature, keys.load(held.public_key or {}), [ALGORITHM]
         ).payload
-    except (JoseError, ValueError):
+    except JoseError, ValueError:
         signed = b""
     if signed != defining_fields(proposal.target, proposal.proposed_change):
         message = "Its target and change were not signed by the proposer's own key."

@@ -37,7 +37,7 @@ class Role(Entity):
         return self.name
 
     @classmethod
-    def held_by(cls, principal: Principal) -> QuerySet["Role"]:
+    def held_by(cls, principal: Principal) -> QuerySet[Role]:
         return cls.objects.filter(group__members=principal).order_by("id")
 
 
@@ -112,12 +112,12 @@ class Team(Entity):
         return self.name
 
     @classmethod
-    def of(cls, member: Principal) -> QuerySet["Team"]:
+    def of(cls, member: Principal) -> QuerySet[Team]:
         places = member.team_places.filter(left_at=None)
         return cls.objects.filter(pk__in=places.values("team"), status=cls.Status.ACTIVE)
 
     @property
-    def places(self) -> QuerySet["TeamMember"]:
+    def places(self) -> QuerySet[TeamMember]:
         """Those of its present members."""
         return self.members.filter(left_at=None).order_by("id")
 

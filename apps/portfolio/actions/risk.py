@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from apps.core.kinds import kind_of
 from apps.core.models import Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
@@ -145,7 +146,7 @@ class SetLimits(Input):
     "Set risk limits",
     needs="portfolio.RiskLimit:add",
     on="subject",
-    offered=lambda _, record: record._meta.label_lower in LIMITED,
+    offered=lambda _, record: kind_of(record) in LIMITED,
 )
 def set_limits(actor: Principal, data: SetLimits) -> RiskLimit:
     """Replace all the limits of the company, a desk or a strategy. They hold in every book, from its

@@ -33,7 +33,7 @@ DAYS_AWAITED, BARS_AWAITED = 7, 3
 class Feed(NamedTuple):
     """An allocation, and the latest prices that there are for it."""
 
-    allocation: "Allocation"
+    allocation: Allocation
     dataset: Dataset
 
     @property
@@ -83,7 +83,7 @@ class Portfolio(Entity):
     def __str__(self) -> str:
         return self.name
 
-    def standing_allocations(self) -> QuerySet["Allocation"]:
+    def standing_allocations(self) -> QuerySet[Allocation]:
         related = self.allocations.select_related(
             "version__strategy__desk__plan", "version__dataset"
         )
@@ -115,7 +115,7 @@ class Portfolio(Entity):
         ]
 
     @property
-    def today(self) -> "TradingDay | None":
+    def today(self) -> TradingDay | None:
         return self.days.order_by("bar").last()
 
     def is_measured(self) -> bool:

@@ -9,6 +9,7 @@ from django.db.models import Q
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.kinds import kind_of
 from apps.core.models import Entity, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action, after
@@ -112,7 +113,7 @@ class Variation(Input):
 
 def design_behind(record: Any) -> Registration | None:
     """The measured design that a hypothesis, finding, run or dataset stands for."""
-    kind = record.kind if isinstance(record, Record) else record._meta.label_lower
+    kind = record.kind if isinstance(record, Record) else kind_of(record)
     if kind not in STANDS_FOR:
         return None
     measured = Registration.objects.filter(
@@ -241,7 +242,7 @@ class Replicate(Variation, Original):
 
 
 def _can_be_replicated(_: Principal, record: Entity) -> bool:
-    return record._meta.label_lower in REPLICATED and design_behind(record) is not None
+    return kind_of(record) in REPLICATED and design_behind(record) is not None
 
 
 @action("Replicate", needs="research.Replication:add", on="target", offered=_can_be_replicated)
@@ -274,9 +275,7 @@ class WriteCritique(Input):
     "Critique",
     needs="research.Critique:add",
     on="target",
-    offered=lambda actor, record: (
-        record._meta.label_lower in CRITIQUED and record.created_by != actor
-    ),
+    offered=lambda actor, record: kind_of(record) in CRITIQUED and record.created_by != actor,
 )
 def write_critique(actor: Principal, data: WriteCritique) -> Critique:
     """Review someone else's work. A finding that you find sound counts as reviewed. To challenge

@@ -62,7 +62,7 @@ class Measured:
                 if abs(v) < 1e15 and (error or 0) < 1e15
             ]
 
-    def needs_effect(self, split: str, cell: Cell) -> "Measured":
+    def needs_effect(self, split: str, cell: Cell) -> Measured:
         wanted = ("effect", split, cell)
         if not any((r["metric"], r["split"], r["cell"]) == wanted for r in self.results):
             self.failure = (
@@ -81,7 +81,7 @@ def too_short(split: str) -> Measured:
 class Answered(NamedTuple):
     """An earlier sealed query on the same window."""
 
-    backtest: "Backtest"
+    backtest: Backtest
     # What has cleared the bar is established, so a later design may rest on it.
     cleared: bool
 

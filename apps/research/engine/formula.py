@@ -77,7 +77,7 @@ class BadFormula(ValueError):
 @dataclass(frozen=True, eq=False)
 class Node:
     operator: str
-    operands: tuple["Node", ...]
+    operands: tuple[Node, ...]
     # A number's value, a window's length or a symbol's name.
     constant: Any
     # How many bars pass before it has a value.
@@ -129,7 +129,7 @@ def _tree(formula: str) -> ast.expr:
         tree = ast.parse(formula.strip(), mode="eval").body
     except (SyntaxError, ValueError) as error:
         raise BadFormula(f"The formula cannot be read: {error.args[0]}.") from error
-    except (RecursionError, MemoryError):
+    except RecursionError, MemoryError:
         raise too_deep from None
     level: list[ast.AST] = [tree]
     for _ in range(DEEPEST + 1):

@@ -26,7 +26,7 @@ class Market:
         self._series: dict[str, np.ndarray] = {}
 
     @classmethod
-    def of(cls, bars: pd.DataFrame, symbols: list[str]) -> "Market":
+    def of(cls, bars: pd.DataFrame, symbols: list[str]) -> Market:
         """One symbol keeps its own calendar. Several share the whole dataset's."""
         if len(symbols) == 1:
             bars = bars[bars["symbol"] == symbols[0]]

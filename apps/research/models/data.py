@@ -102,7 +102,7 @@ class Dataset(Entity):
         """The symbols that stopped trading before the sealed window."""
         return sorted(symbol for symbol, own in self.coverage.items() if own["delisted"])
 
-    def latest_version(self) -> "Dataset":
+    def latest_version(self) -> Dataset:
         return Dataset.objects.filter(desk=self.desk_id, name=self.name).latest("version")
 
 

@@ -1,19 +1,30 @@
+from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
+from django.core.management import CommandError, CommandParser
 from django.core.management.commands import migrate
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 
-from apps.core.database import schema
-from company import backups
+from company import upgrade
+from company.errors import CannotStart
 
 
 class Command(migrate.Command):
-    help = "Bring tables, rules, privileges and the roster up to date. Runs as the database owner."
+    help = (
+        "Verify and back up the record, then bring tables, rules, privileges and the roster up to "
+        "date. Runs as the database owner."
+    )
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--despite-faults",
+            action="store_true",
+            help="upgrade a record that does not verify; what is damaged stays named by verify",
+        )
+
+    def handle(self, *args: Any, despite_faults: bool, **options: Any) -> None:
         with connection.cursor() as cursor:
             # Held until the process ends, so two commands starting at once migrate in turn.
             cursor.execute("SELECT pg_advisory_lock(hashtext('mission control: migrate'))")
@@ -25,13 +36,16 @@ class Command(migrate.Command):
                     "DATABASE_URL logs in with the owner's powers, so no rule would bind it. "
                     "Give the application a role of its own."
                 )
-        loader = MigrationLoader(connection)
-        if loader.applied_migrations.keys() - loader.disk_migrations.keys():
-            raise CommandError("A newer Mission Control made this database. Upgrade to open it.")
-        is_trial = options["plan"] or options["check_unapplied"]
-        is_upgrade = loader.disk_migrations.keys() - loader.applied_migrations.keys()
-        if is_upgrade and ("core", "0001_initial") in loader.applied_migrations and not is_trial:
-            self.stderr.write(f"Backed up to {backups.make_routine('upgrade')}", style_func=str)
-        super().handle(*args, **options)
-        if not is_trial:
-            schema.install(settings.APPLICATION_ROLE)
+        apply = partial(super().handle, *args, **options)
+        if options["plan"] or options["check_unapplied"]:
+            apply()
+            return
+        try:
+            say = partial(self.stderr.write, style_func=str)
+            upgrade.run(apply, say, despite_faults=despite_faults)
+        except CannotStart, CommandError:
+            raise
+        except Exception as error:  # A migration can raise anything.
+            raise CommandError(
+                f"The migration failed, and the company is as it was. {type(error).__name__}: {error}"
+            ) from error

@@ -23,7 +23,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         make_home(settings.HOME)
         seq = backups.unpack(file, once_started=unfinished_restore().touch)
-        bring_schema_up_to_date()
+        # Anchors newer than the backup are a fault until the restore is declared. It is verified last.
+        bring_schema_up_to_date("--despite-faults")
         signed = statements.sign(anchors.signing_key(), statements.RESTORE, seq, anchors.head()[1])
         with software_writes("restore", "command"):
             restoration = Restoration.objects.create(last_event=seq, statement=signed.text)
