@@ -146,7 +146,9 @@ SECURE_CSP: dict[str, list[str]] = {
     "frame-ancestors": [CSP.NONE],
 }
 # For the pages whose libraries inject styles: plotly.js and Swagger UI.
-CSP_WITH_INLINE_STYLES = SECURE_CSP | {"style-src": [*SECURE_CSP["style-src"], CSP.UNSAFE_INLINE]}
+CSP_WITH_INLINE_STYLES: dict[str, list[str]] = SECURE_CSP | {
+    "style-src": [*SECURE_CSP["style-src"], CSP.UNSAFE_INLINE]
+}
 MAX_UPLOAD_BYTES = 100 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 # What one backtest, or the reading of one upload, may take.
