@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import Field
 
-from apps.core.matrix import INTELLIGENCE, RESEARCHERS
+from apps.core.matrix.who import INTELLIGENCE, RESEARCHERS
 from apps.core.models import Company, Principal
 from apps.core.reads.inbox import waits
 from apps.core.writes.actions import action

@@ -135,7 +135,7 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_HOST, SECURE_HSTS_SECONDS = urlsplit(PUBLIC_URL).netloc, 180 * 24 * 3600
     # Probes, and agents on the server's own network, do not pass the proxy.
     SECURE_REDIRECT_EXEMPT = ["^healthz$", "^api/"]
-SECURE_CSP: dict[str, list[str]] = {
+SECURE_CSP: dict[str, Any] = {
     "default-src": [CSP.NONE],
     "script-src": [CSP.SELF],
     "style-src": [CSP.SELF],
@@ -146,9 +146,7 @@ SECURE_CSP: dict[str, list[str]] = {
     "frame-ancestors": [CSP.NONE],
 }
 # For the pages whose libraries inject styles: plotly.js and Swagger UI.
-CSP_WITH_INLINE_STYLES: dict[str, list[str]] = SECURE_CSP | {
-    "style-src": [*SECURE_CSP["style-src"], CSP.UNSAFE_INLINE]
-}
+CSP_WITH_INLINE_STYLES: dict[str, Any] = {**SECURE_CSP, "style-src": [CSP.SELF, CSP.UNSAFE_INLINE]}
 MAX_UPLOAD_BYTES = 100 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FILES = 2000
 # What one backtest, or the reading of one upload, may take.

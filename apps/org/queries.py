@@ -5,7 +5,7 @@ from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Val
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
-from apps.core.matrix import ENDORSERS
+from apps.core.matrix.who import ENDORSERS
 from apps.core.models import Credential, Principal, Refusal
 from apps.core.provenance import envelope, trust
 from apps.core.reads.derived import derived

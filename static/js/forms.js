@@ -51,3 +51,28 @@ function fail(words, byPulse) {
   const failure = document.getElementById("failure");
   Object.assign(failure, { hidden: false, byPulse }).firstChild.textContent = words;
 }
+
+// Sending one form loads the page afresh. What was typed into the others is put back.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, elt } }) => {
+  if (!xhr.getResponseHeader("HX-Redirect")) return;
+  const others = [...document.querySelectorAll("form.action.in-use")].filter((form) => form !== elt);
+  const drafts = others.map((form) => [form.getAttribute("action"), typedInto(form)]);
+  sessionStorage.drafts = JSON.stringify(Object.fromEntries(drafts));
+});
+const drafts = JSON.parse(sessionStorage.drafts ?? "{}");
+delete sessionStorage.drafts;
+for (const form of document.querySelectorAll("form.action")) {
+  const draft = drafts[form.getAttribute("action")];
+  if (!draft) continue;
+  form.classList.add("in-use");
+  for (const control of keptControls(form)) Object.assign(control, draft[control.id || control.name]);
+}
+
+function keptControls(form) {
+  const secret = (each) => ["password", "file"].includes(each.type) || each.name === "csrfmiddlewaretoken";
+  return [...form.elements].filter((each) => each.name && !secret(each));
+}
+
+function typedInto(form) {
+  return Object.fromEntries(keptControls(form).map(({ id, name, value, checked }) => [id || name, { value, checked }]));
+}

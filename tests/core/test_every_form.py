@@ -11,12 +11,19 @@ from apps.core.pages.sign_in import founding_link
 from apps.core.writes.actions import ACTIONS, Action
 from apps.org.actions.staffing import set_charters
 from apps.org.models import Role
+from apps.research.actions.data import upload_prices
 from tests.support.cast import PASSWORD, invite, who
 from tests.support.forms import fill_in, forms_in, submit, try_out
 
 
 def only_form(client, path):
     (form,) = forms_in(client.get(path).text)
+    return form
+
+
+def form_of(client, action, query=None):
+    forms = forms_in(client.get(action.url, query).text)
+    (form,) = (f for f in forms if f.attributes.get("action", "").startswith(action.url))
     return form
 
 
@@ -27,6 +34,7 @@ def stranger(db):
 
 @pytest.mark.company("demo")
 def test_the_form_of_every_action_hands_each_input_to_its_action(browse, monkeypatch):
+    upload_prices(who("intel"), desk="EQUITIES", files=[{"name": "a.csv", "text": "a"}])
     invite("everything", "board", "auditor", "operator")
     set_charters(
         who("board"), person="everything", charters=list(Role.objects.filter(by_software=False))
@@ -38,14 +46,16 @@ def test_the_form_of_every_action_hands_each_input_to_its_action(browse, monkeyp
         return perform(action, actor, values, *rest, **options)
 
     monkeypatch.setattr(Action, "perform", noting)
+    # So that each form opens, whatever state the demo has left its records in.
+    monkeypatch.setattr(Action, "refusal_on", lambda *_: None)
     reachable = [each for each in ACTIONS.values() if each.within_reach_of(actor)]
     for action in reachable:
         client = browse("everything")
-        (form,) = (
-            f
-            for f in forms_in(client.get(action.url).text)
-            if f.attributes.get("action") == action.url
-        )
+        form = form_of(client, action)
+        if form.attributes.get("method") != "post":  # An edit first asks for its record.
+            subject = action.subject_type.objects.order_by("id").first()
+            assert [each.name for each in form.shown] == [action.on]
+            form = form_of(client, action, {action.on: subject.ref})
         try_out(client, action.url, form)
         assert received.get(action.name, {}).keys() == action.input.model_fields.keys(), action.name
     software = Principal.objects.filter(kind="SOFTWARE")

@@ -40,9 +40,11 @@ def test_an_operator_cannot_switch_off_an_agent_or_software(db):
             remove_person(who("board"), person=name)
 
 
-def test_the_last_operator_and_board_member_stay(db):
-    with refused("LAST_IN_CHARGE"):
+def test_the_last_operator_and_board_member_stay(db, sql):
+    with refused("OWN_RECORD", "another operator"):
         remove_person(who("board"), person="board")
+    with sql.refused("board", "someone_stays_in_charge"):
+        sql.update(who("board"), is_active=False)
     with refused("LAST_IN_CHARGE"):
         set_roles(who("board"), person="board", roles=["operator"])
     invite("second", "board", "operator")

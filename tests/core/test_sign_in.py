@@ -76,7 +76,7 @@ def test_only_people_get_links(db):
 
 
 def test_login_link_prints_a_working_link_or_a_sentence(command, client):
-    client.post(urlsplit(command.run("login_link", "auditor").strip()).path)
+    client.post(urlsplit(command.run("login_link", "auditor").split()[0]).path)
     assert signed_in(client)
     assert "nobody" in command.run("login_link", "nobody", fails=True)
 

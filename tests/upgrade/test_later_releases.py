@@ -45,11 +45,13 @@ def make_every_ordinary_change(release, company):
     add_a_column(release)
     rename_a_model(release)
     # The timeline's sentence for an archive import names this column.
-    places = ("apps/knowledge/**/*.py", "apps/core/matrix.py", "company/pages/stories.py")
+    places = ("apps/knowledge/**/*.py", "apps/core/matrix/knowledge.py", "company/pages/stories.py")
     release.replace(r"\badded\b", "gained", *places)
     release.replace("mc_is_spent", "mc_is_used_up", *SOURCE)
     release.append("apps/audit/models/alerts.py", VENUE)
-    release.replace(r'    "audit.Alert"', r'    "audit.Venue": [],\n\g<0>', "apps/core/matrix.py")
+    release.replace(
+        r'    "audit.Alert"', r'    "audit.Venue": [],\n\g<0>', "apps/core/matrix/audit.py"
+    )
     release.make_migrations(company)
     release.add_migration("audit", "migrations.RunPython(fill)", FILL, after=["research"])
 

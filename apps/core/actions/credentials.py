@@ -18,6 +18,7 @@ from apps.core.models import Credential, Principal
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
+from apps.core.writes.conditions import Condition, passes
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Count, Input, Prose
 
@@ -51,8 +52,12 @@ def connection_snippets(token: str) -> dict[str, str]:
     }
 
 
-def _may_hold_one(_: Principal, holder: Principal) -> bool:
-    return holder.username not in SOFTWARE
+def _may_hold(kind: str) -> Condition:
+    return passes(
+        Credential,
+        "software_has_no_credential",
+        adding=lambda _, holder: {"principal_id": holder.pk, "kind": kind},
+    )
 
 
 class IssueToken(Input):
@@ -60,7 +65,7 @@ class IssueToken(Input):
     days: Days = 30
 
 
-@action("Issue a token", needs="core.Credential:add", on="principal", offered=_may_hold_one)
+@action("Issue a token", needs="core.Credential:add", on="principal", requires=[_may_hold("TOKEN")])
 def issue_token(actor: Principal, data: IssueToken) -> Outcome:
     """Make a bearer token for the API. It is shown only now."""
     return new_token(data.principal, timedelta(days=data.days))
@@ -82,7 +87,7 @@ class RegisterKey(Input):
     """Ed25519 or P-256, as JWK or PEM. `mission-control new_key FILE` prints one."""
 
 
-@action("Register a key", needs="core.Credential:add", on="principal", offered=_may_hold_one)
+@action("Register a key", needs="core.Credential:add", on="principal", requires=[_may_hold("KEY")])
 def register_key(actor: Principal, data: RegisterKey) -> Credential:
     """Accept requests that are signed with this key. It works until it is revoked."""
     return _new_key(data.principal, data.public_key)

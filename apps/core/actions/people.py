@@ -7,19 +7,21 @@ from django.contrib.auth.models import Group
 from django.db import models
 from pydantic import BeforeValidator, Field
 
-from apps.core.actions.sign_in import NewPassword, Person, hashed, is_active_person, new_link
+from apps.core.actions.sign_in import IS_ACTIVE_PERSON, NewPassword, Person, hashed, new_link
 from apps.core.charters import HUMAN_ROLES
 from apps.core.models import Company, Membership, Principal
 from apps.core.models.principals import USERNAME_PATTERN
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
-from apps.core.writes.inputs import Flag, Input, Line, Password
+from apps.core.writes.conditions import when
+from apps.core.writes.inputs import Flag, Input, Line, Matching, Password
 
 HumanRole: Any = models.TextChoices("HumanRole", [(r, (r, n)) for r, n in HUMAN_ROLES.items()])  # type: ignore[call-overload]
 Roles = Annotated[list[HumanRole], Field(min_length=1, max_length=len(HUMAN_ROLES))]
 Username = Annotated[
     str,
-    Field(pattern=USERNAME_PATTERN, max_length=40),
+    Field(max_length=40),
+    Matching(USERNAME_PATTERN, "Use letters, digits, dots and dashes, with no spaces"),
     BeforeValidator(lambda name: name.strip().lower() if isinstance(name, str) else name),
 ]
 
@@ -97,7 +99,7 @@ class SetRoles(Input):
         return {"roles": person.roles}
 
 
-@action("Change roles", needs="core.Membership:add", on="person", offered=is_active_person)
+@action("Change roles", needs="core.Membership:add", on="person", requires=[IS_ACTIVE_PERSON])
 def set_roles(actor: Principal, data: SetRoles) -> Principal:
     """Replace this person's roles with the ones given."""
     hold_exactly(data.person, "role:", (f"role:{role}" for role in data.roles))
@@ -112,7 +114,14 @@ class ChoosePerson(Input):
     "Remove",
     needs="core.Principal:activate",
     on="person",
-    offered=lambda actor, person: is_active_person(actor, person) and person != actor,
+    requires=[
+        IS_ACTIVE_PERSON,
+        when(
+            lambda actor, person: person != actor,
+            "Ask another operator to remove you.",
+            "OWN_RECORD",
+        ),
+    ],
 )
 def remove_person(actor: Principal, data: ChoosePerson) -> Principal:
     """End this person's access at once. What they wrote stays in the record."""
@@ -123,7 +132,12 @@ def remove_person(actor: Principal, data: ChoosePerson) -> Principal:
     "Restore",
     needs="core.Principal:activate",
     on="person",
-    offered=lambda _, person: person.kind == Principal.Kind.HUMAN and not person.is_active,
+    requires=[
+        when(
+            lambda _, person: person.kind == Principal.Kind.HUMAN and not person.is_active,
+            "Only a person who has been removed can be restored.",
+        )
+    ],
 )
 def restore_person(actor: Principal, data: ChoosePerson) -> Principal:
     """Give a removed person their access back, with the roles that they had."""

@@ -16,6 +16,7 @@ from apps.core.models import Principal, SignInLink
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
+from apps.core.writes.conditions import passes, when
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Password
 
@@ -46,15 +47,23 @@ def new_link(person: Principal) -> Outcome:
     return Outcome(person, {LINK_LABEL: settings.PUBLIC_URL + reverse("link", args=[token])})
 
 
-def is_active_person(_: Principal, principal: Principal) -> bool:
-    return principal.kind == Principal.Kind.HUMAN and principal.is_active
+IS_ACTIVE_PERSON = when(
+    lambda _, principal: principal.kind == Principal.Kind.HUMAN and principal.is_active,
+    "An operator manages people who have not been removed. Agents change through an org change.",
+    "OUT_OF_SCOPE",
+)
 
 
 class IssueLink(Input):
     person: Person
 
 
-@action("Issue a sign-in link", needs="core.SignInLink:add", on="person", offered=is_active_person)
+@action(
+    "Issue a sign-in link",
+    needs="core.SignInLink:add",
+    on="person",
+    requires=[passes(SignInLink, "links_are_for_people", adding=lambda _, p: {"person_id": p.pk})],
+)
 def issue_sign_in_link(actor: Principal, data: IssueLink) -> Outcome:
     """Make a link that signs this person in once, within a day. It is shown only now."""
     return new_link(data.person)

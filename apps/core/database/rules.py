@@ -44,7 +44,7 @@ class Rule(pgtrigger.Trigger):
         first: str = "",
         at_commit: bool = False,
     ) -> None:
-        self.message = message
+        self.require, self.only_if, self.code, self.message = require, only_if, code, message
         super().__init__(
             name=name,
             operation=on,
@@ -82,17 +82,21 @@ class Lifecycle(pgtrigger.Trigger):
         name = f"3_{column}_lifecycle"
         super().__init__(name=name, operation=INSERT | UPDATE, when=pgtrigger.Before)
 
-    def get_func(self, model: Any) -> str:
+    def refusal_from(self, state: str | None, model: Any) -> tuple[str, str]:
+        """The rule's name, and the sentence for a move that this state does not allow."""
         noun, rule = model._meta.verbose_name, f"{model._meta.model_name}_lifecycle"
+        if state not in self.moves:
+            return rule, f"This {noun} has reached its last state."
+        targets = " or ".join(self.moves[state])
+        return rule, f"From {state or 'open'}, this {noun} can go only to {targets}."
+
+    def get_func(self, model: Any) -> str:
+        noun, (rule, has_ended) = model._meta.verbose_name, self.refusal_from(None, model)
         starts = f"Every {noun} starts as {self.first.replace(' ', ' or ') or 'open'}."
         old, new = f"OLD.{self.column}", f"NEW.{self.column}"
         branches = " ".join(
             f"ELSIF {old} = {literal(state)} THEN IF {new} NOT IN ({_listed(targets)}) THEN "
-            + refuse(
-                "ILLEGAL_TRANSITION",
-                rule,
-                f"From {state or 'open'}, this {noun} can go only to {' or '.join(targets)}.",
-            )
+            + refuse("ILLEGAL_TRANSITION", *self.refusal_from(state, model))
             + " END IF;"
             for state, targets in self.moves.items()
         )
@@ -103,7 +107,7 @@ class Lifecycle(pgtrigger.Trigger):
                 END IF;
             ELSIF {old} = {new} THEN NULL;
             {branches}
-            ELSE {refuse("ILLEGAL_TRANSITION", rule, f"This {noun} has reached its last state.")}
+            ELSE {refuse("ILLEGAL_TRANSITION", rule, has_ended)}
             END IF;
             RETURN NEW;
         """

@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from django.db.models.signals import class_prepared
 from django.dispatch import receiver
 
-from apps.core.database.lookup import Link, row_by
+from apps.core.database.lookup import Link, row_by, values_by
 from apps.core.kinds import kind_of
 from apps.core.models.fields import Markdown, column_checks
 from apps.core.models.records import Record, Referable
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # Set by the database, whatever the caller sent.
 STAMPS = ("id", "ref", "created_by", "created_at", "updated_by", "updated_at")
+# The first of these that a model has is where its records stand.
+STATUS_COLUMNS = ("state", "status", "outcome", "lifecycle", "decision")
 # Principals are never deleted and the trigger checks the actor, so a constraint would only cost.
 _WRITER: dict[str, Any] = {
     "on_delete": models.DO_NOTHING,
@@ -78,6 +80,7 @@ class Entity(Referable, Ledgered):
     title_sql: ClassVar[str]
     # SQL over the row: whether search finds it. Figures that come in thousands are left out.
     found_sql: ClassVar[str] = "true"
+    more_statuses: ClassVar[str] = ""
 
     class Meta:
         abstract = True
@@ -108,6 +111,33 @@ class Entity(Referable, Ledgered):
     def record(self) -> Record:
         """Stands for this entity in foreign keys and grants, without a query."""
         return Record(id=self.pk, ref=self.ref, kind=kind_of(self))
+
+    @classmethod
+    def status_field(cls) -> Any:
+        fields = {field.name: field for field in cls._meta.fields if field.choices}
+        return next((fields[name] for name in STATUS_COLUMNS if name in fields), None)
+
+    @classmethod
+    def status_expression(cls) -> Any:
+        """Where the stored status alone would mislead, as for a policy that has expired: the
+        expression that gives the true one. `more_statuses` lists what it adds to the choices."""
+        return None
+
+    @classmethod
+    def has_effective(cls, field: Any) -> bool:
+        """Whether this field is a stored status for which the effective one stands in."""
+        return cls.status_expression() is not None and field == cls.status_field()
+
+    @property
+    def effective_status(self) -> str:
+        """What every page, list, notice and export says of where it stands."""
+        if (expression := self.status_expression()) is not None:
+            return values_by(type(self), "pk", self.pk, expression)[0][0]
+        return getattr(self, field.name) if (field := self.status_field()) else ""
+
+    def standing(self) -> dict[str, Any]:
+        """Where it stands, in words. An open form is stale once any of these has changed."""
+        return {"status": self.effective_status.replace("_", " ").capitalize()}
 
     def lock(self) -> Self:
         """Wait for other writers of this record, then read it afresh."""

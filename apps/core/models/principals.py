@@ -14,7 +14,8 @@ from guardian.models import UserObjectPermissionBase
 from apps.core.charters import HUMAN_ROLES, SOFTWARE
 from apps.core.database.lookup import values_by
 from apps.core.database.rules import DELETE, INSERT, LOCK_LEDGER, UPDATE, Rule, check, unique
-from apps.core.matrix import AUDITORS, group_permissions
+from apps.core.matrix import group_permissions
+from apps.core.matrix.who import AUDITORS
 from apps.core.models.base import Entity, Part
 from apps.core.models.fields import choices
 from apps.core.models.records import Record

@@ -27,6 +27,12 @@ def normal_ref(text: str) -> str | None:
     return f"{match[1].upper()}-{int(match[2]):04}" if match else None
 
 
+def refs_in(text: str) -> list[str]:
+    """The refs of a text such as `CMP-9, CMP-2`. None, if it says anything else besides."""
+    words = [word for word in re.split(r"[\s,;]+", text) if word not in ("", "and")]
+    return words if all(map(REF.fullmatch, words)) else []
+
+
 class Referable(models.Model):
     """Known by its ref. As the type of an action's input, it turns a ref into the record."""
 
@@ -65,6 +71,10 @@ class Referable(models.Model):
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
         def resolve(name: str, info: core_schema.ValidationInfo) -> Referable:
+            # A picker's suggestion ends in a title, which may name other records.
+            if normal_ref(name) and len(REF.findall(name.partition("·")[0])) > 1:
+                said = "“{name}” names several records. Give each by itself"
+                raise PydanticCustomError("several_records", said, {"name": name})
             if found := cls.find((info.context or {})["actor"], name):
                 return found
             raise PydanticCustomError(

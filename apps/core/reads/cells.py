@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from apps.core.charters import group_label
-from apps.core.models import Record
+from apps.core.models import Entity, Record
 from apps.core.models.fields import Digest, Exact, Markdown
 
 STATUS_FIELDS = {
@@ -95,6 +95,8 @@ def is_numeric(field: Any) -> bool:
 def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
     """A model may take over one field with a `show_<field>()` method, and say what `when_empty` means."""
     value = getattr(row, field.name)
+    if field.choices and isinstance(row, Entity) and row.has_effective(field):
+        return badge(row.effective_status)
     if value is None or value == "":
         words = getattr(row, "when_empty", {}).get(field.name, "none" if field.is_relation else "")
         return format_html('<span class="none">{}</span>', words) if words else NO_DATA

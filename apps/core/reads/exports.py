@@ -25,7 +25,7 @@ RELATED_LISTED = 20
 NAMED_BY = {"auth.Group": "name", "auth.Permission": "codename"}
 
 
-def lookups(model: type[Ledgered]) -> dict[str, str]:
+def lookups(model: type[Ledgered]) -> dict[str, Any]:
     """Each exported key, with the ORM path of its value."""
     stamps = ["created_by", "created_at", "updated_at"]
     fields: list[Any] = [*own_fields(model), *map(model._meta.get_field, stamps)]
@@ -35,7 +35,10 @@ def lookups(model: type[Ledgered]) -> dict[str, str]:
         else f.name
         for f in fields
     }
-    return {"ref": "ref", **paths} if issubclass(model, Entity) else paths
+    if not issubclass(model, Entity):
+        return paths
+    effective = model.status_expression()
+    return {"ref": "ref", **paths, **({} if effective is None else {"effective_status": effective})}
 
 
 def as_dicts(rows: QuerySet) -> list[dict[str, Any]]:

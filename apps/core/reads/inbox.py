@@ -62,14 +62,28 @@ def _sql(database: str, principal: Principal, rights: frozenset[str]) -> str:
     return connection.ops.compose_sql(*union[:LONGEST].query.sql_with_params())  # type: ignore[attr-defined]
 
 
+def _without_refused(principal: Principal, rows: list[Any]) -> list[Any]:
+    """A step that its action would refuse waits for someone else, or for later."""
+    refused = set()
+    for number in {step for *_, step in rows if _steps[step].action.requires}:
+        action, model = _steps[number].action, _steps[number].source(principal).model
+        for entity in model.objects.filter(pk__in=[pk for _, pk, step in rows if step == number]):
+            if action.applies_to(entity) and action.refusal_on(principal, entity):
+                refused.add((entity.pk, number))
+    return [row for row in rows if tuple(row[1:]) not in refused]
+
+
 class Inbox:
     """Oldest first. Its size and its items come from one query, so they cannot disagree."""
 
     def __init__(self, principal: Principal) -> None:
         self.rows: list[Any] = []
+        self.is_cut = False
         if any(step.action.within_reach_of(principal) for step in _steps):
             database = connection.settings_dict["NAME"]
-            self.rows = prepared(_sql(database, principal, principal.rights), None)
+            found = prepared(_sql(database, principal, principal.rights), None)
+            self.is_cut = len(found) == LONGEST
+            self.rows = _without_refused(principal, found)
 
     @classmethod
     def of(cls, request: Any) -> Inbox:
@@ -82,7 +96,7 @@ class Inbox:
 
     @property
     def shown_count(self) -> str:
-        return f"{len(self) or ''}{'+' * (len(self) == LONGEST)}"
+        return f"{len(self) or ''}{'+' * self.is_cut}"
 
     def __iter__(self) -> Iterator[Waiting]:
         records = Record.objects.in_bulk([record_id for _, record_id, _ in self.rows])

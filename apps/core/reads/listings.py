@@ -208,13 +208,29 @@ def matching(records: QuerySet, words: str) -> QuerySet:
 def _filters(model: type[Entity]) -> Iterator[tuple[str, django_filters.Filter]]:
     for field in [*own_fields(model), model._meta.get_field("created_by")]:
         label = capfirst(field.verbose_name)
-        if field.choices:
+        if model.has_effective(field):
+            more = [
+                (word, capfirst(word.replace("_", " ").lower()))
+                for word in model.more_statuses.split()
+            ]
+            choices = [*field.flatchoices, *more]
+            yield (
+                field.name,
+                django_filters.ChoiceFilter(
+                    choices=choices, label=label, empty_label="Any", method=_stands_at
+                ),
+            )
+        elif field.choices:
             choice = django_filters.ChoiceFilter(
                 choices=field.choices, label=label, empty_label="Any"
             )
             yield field.name, choice
         elif field.is_relation and issubclass(field.related_model, Entity | Record):
             yield field.name, django_filters.CharFilter(label=label, method=_names_record)
+
+
+def _stands_at(rows: QuerySet, _: str, status: str) -> QuerySet:
+    return rows.alias(stands_at=rows.model.status_expression()).filter(stands_at=status)
 
 
 def _names_record(rows: QuerySet, field: str, name: str) -> QuerySet:

@@ -58,11 +58,13 @@ def button(
 
 
 @register.inclusion_tag("core/action_form.html", takes_context=True)
-def action_form(context: Any, name: str, subject: Any) -> dict[str, Any]:
+def action_form(context: Any, name: str, subject: Any, or_why_not: bool = False) -> dict[str, Any]:
     """An action's whole form, in place."""
     from apps.core.pages.actions import blank_form
 
-    action, request = ACTIONS[name], context["request"]
-    if not action.is_offered(request.user, subject):
+    action, user = ACTIONS.get(name), context["request"].user
+    if not (action and action.applies_to(subject) and action.within_reach_of(user)):
         return {}
-    return {**blank_form(action, request.user, subject.ref), "csrf_token": context["csrf_token"]}
+    if not (or_why_not or action.is_offered(user, subject)):
+        return {}
+    return {**blank_form(action, user, subject.ref), "csrf_token": context["csrf_token"]}

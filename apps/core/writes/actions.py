@@ -2,7 +2,7 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, get_args, get_type_hints
@@ -17,7 +17,8 @@ from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
 from apps.core.scopes import BEARER, INACTIVE, UNSIGNED, Right
-from apps.core.writes import guards
+from apps.core.writes import guards, staleness
+from apps.core.writes.conditions import Condition
 from apps.core.writes.guards import Held
 from apps.core.writes.inputs import Input
 
@@ -27,6 +28,8 @@ class Outcome:
     record: Entity
     # Shown once, by label, and never stored.
     secrets: dict[str, str] = field(default_factory=dict)
+    # For a page, where "recorded" would mislead: what came of it instead.
+    warning: str = ""
 
 
 class Receipt:
@@ -54,6 +57,9 @@ class Action:
     needs: str
     on: str
     offered: Callable[[Principal, Any], bool] | None
+    requires: list[Condition] = field(hash=False)
+    lock: Callable[[Principal, Any], object] | None
+    stays: bool
 
     do_not_call_in_templates = True
 
@@ -88,13 +94,14 @@ class Action:
     def within_reach_of(self, actor: Principal) -> bool:
         return self.codename in actor.rights
 
+    def applies_to(self, entity: Entity) -> bool:
+        return bool(self.on) and self.subject_type in (type(entity), Record)
+
     def is_offered(self, actor: Principal, subject: Entity) -> bool:
         """Whether to show this action on the subject's page."""
-        if not (self.on and self.within_reach_of(actor)):
+        if not (self.applies_to(subject) and self.within_reach_of(actor)):
             return False
-        if self.subject_type not in (type(subject), Record):
-            return False
-        if self._refusal_on(actor, subject):
+        if self.refusal_on(actor, subject):
             return False
         return self.offered is None or self.offered(actor, subject)
 
@@ -108,19 +115,25 @@ class Action:
         return self._run(actor, validate(self.input, as_sent(data), actor)).record
 
     def perform(
-        self, actor: Principal, values: Any, credential: str, receipt: Receipt = NO_RECEIPT
+        self,
+        actor: Principal,
+        values: Any,
+        credential: str,
+        receipt: Receipt = NO_RECEIPT,
+        opened_on: str = "",
     ) -> Outcome:
-        """The one way in, for every door: one action in one transaction."""
+        """The one way in, for every door: one action in one transaction. A form says what state
+        of its subject it was `opened_on`."""
         try:
             if refusal := self.refusal_for(actor, credential):
                 raise refusal
             for _ in range(DEADLOCK_RETRIES):
                 try:
-                    return self._commit(actor, values, credential, receipt)
+                    return self._commit(actor, values, credential, receipt, opened_on)
                 except OperationalError as error:
                     if not isinstance(error.__cause__, DeadlockDetected):
                         raise
-            return self._commit(actor, values, credential, receipt)
+            return self._commit(actor, values, credential, receipt, opened_on)
         except Invalid:
             raise
         except Held as held:
@@ -143,14 +156,14 @@ class Action:
             return Refused(*UNSIGNED)
         return None
 
-    def _commit(self, actor: Principal, values: Any, credential: str, receipt: Receipt) -> Outcome:
+    def _commit(
+        self, actor: Principal, values: Any, credential: str, receipt: Receipt, opened_on: str
+    ) -> Outcome:
         try:
             with writing(actor, self.name, credential):
                 receipt.begin()
                 data = validate(self.input, values, actor)
-                if self.on and (refusal := self._refusal_on(actor, getattr(data, self.on))):
-                    raise refusal
-                outcome = self._run(actor, data)
+                outcome = self._run(actor, data, opened_on)
                 receipt.end(outcome)
         except IntegrityError as error:
             if refusal := from_database(error):
@@ -158,7 +171,9 @@ class Action:
             raise
         return outcome
 
-    def _run(self, actor: Principal, data: Any) -> Outcome:
+    def _run(self, actor: Principal, data: Any, opened_on: str = "") -> Outcome:
+        if subject := self.on and getattr(data, self.on):
+            self._check(actor, subject, opened_on)
         guards.check(actor, self, data)
         with acting_as(actor):
             done = self.function(actor, data)
@@ -168,7 +183,29 @@ class Action:
                     reaction(outcome.record)
         return outcome
 
-    def _refusal_on(self, actor: Principal, subject: Any) -> Refused | None:
+    def _check(self, actor: Principal, subject: Any, opened_on: str) -> None:
+        # So that nobody changes it between the check and the write.
+        if self.lock:
+            self.lock(actor, subject)
+        elif isinstance(subject, Entity) and (self.requires or opened_on):
+            subject.lock()
+        if refusal := self.refusal_on(actor, subject):
+            raise refusal
+        if opened_on and (refusal := staleness.refusal(self.input, subject, opened_on)):
+            raise refusal
+
+    def refusal_on(self, actor: Principal, subject: Any) -> Refused | None:
+        """Why it cannot be done to this record now. Buttons, the inbox and every door ask this."""
+        if refusal := self._matrix_refusal_on(actor, subject):
+            return refusal
+        entity = subject.entity() if self.requires and isinstance(subject, Record) else subject
+        for condition in self.requires:
+            if refusal := condition(actor, entity):
+                refusal.rule = refusal.rule or f"{self.name}_applies"
+                return refusal
+        return None
+
+    def _matrix_refusal_on(self, actor: Principal, subject: Any) -> Refused | None:
         """The matrix's conditions on one record, as the scope trigger will test them."""
         model, right = self.scope
         if right.grant and not actor.has_perm(right.grant, subject):
@@ -194,15 +231,23 @@ def action(
     on: str = "",
     name: str = "",
     offered: Callable[[Principal, Any], bool] | None = None,
+    requires: Iterable[Condition] = (),
+    lock: Callable[[Principal, Any], object] | None = None,
+    stays: bool = False,
 ) -> Callable[[Callable[[Principal, Any], Entity | Outcome]], Action]:
     """Declare `function(actor, data)` as an action. The type of `data` is its input.
 
     `needs` names a right in the matrix, as `app.Model:verb`. `on` names the input whose page
-    gets a button for it, and `offered` hides that button where a rule would refuse it.
+    gets a button for it. `requires` lists what must hold of that record: where one fails there is
+    no button, and the action is refused with its reason. The record is locked for that check,
+    unless `lock(actor, record)` takes the locks in another order. An action that `stays` leaves a
+    person on that record's page, and not on the page of what it wrote.
     """
 
     def declare(function: Callable[[Principal, Any], Entity | Outcome]) -> Action:
-        declared = Action(name or function.__name__, function, label, needs, on, offered)
+        declared = Action(
+            name or function.__name__, function, label, needs, on, offered, [*requires], lock, stays
+        )
         ACTIONS[declared.name] = declared
         return declared
 

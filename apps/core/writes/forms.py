@@ -1,5 +1,6 @@
 """Turn an action's input into a Django form. The form shapes the values; the input judges them."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -16,7 +17,7 @@ from pydantic_core import core_schema
 
 from apps.core.kinds import kind_of
 from apps.core.models import Principal, Record
-from apps.core.models.records import Referable
+from apps.core.models.records import Referable, refs_in
 from apps.core.refusals import Refused
 from apps.core.writes.inputs import LONGEST_LINE, File, Input
 
@@ -38,6 +39,41 @@ class Options:
         return core_schema.literal_schema(list(self.labels()))
 
 
+class Percent:
+    """Marks a share that pages show as a percentage. A form takes 25 where the API takes 0.25."""
+
+
+class Answers:
+    """Words for the two answers to a required flag, which a form asks as a choice."""
+
+    def __init__(self, yes: str = "Yes", no: str = "No") -> None:
+        self.choices = [("yes", yes), ("no", no)]
+
+
+class Percentage(forms.DecimalField):
+    widget = forms.TextInput(attrs={"inputmode": "decimal"})
+
+    def prepare_value(self, value: Any) -> Any:
+        return value if isinstance(value, str | None) else f"{_hundredfold(value):f}"
+
+    def clean(self, value: Any) -> Any:
+        typed = super().clean((value or "").strip().removesuffix("%").strip())
+        return None if typed is None else float(typed / 100)
+
+
+def _hundredfold(share: Any) -> Decimal:
+    return (Decimal(str(share)) * 100).normalize()
+
+
+def _percentage(schema: Any, label: str, **options: Any) -> forms.Field:
+    """It checks the bounds itself, so that its message is in the unit that was typed."""
+    bounds = {"min_value": "minimum exclusiveMinimum", "max_value": "maximum exclusiveMaximum"}
+    for bound, keys in bounds.items():
+        for key in schema.keys() & keys.split():
+            options[bound] = Decimal(f"{_hundredfold(schema[key]):f}")
+    return Percentage(label=f"{label}, %", **options)
+
+
 class Picker(forms.TextInput):
     """Suggests records as their name is typed."""
 
@@ -48,7 +84,8 @@ class Pickers(Picker):
     allow_multiple_selected = True
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
-        return [value for value in data.getlist(name) if value.strip()]
+        typed = filter(str.strip, data.getlist(name))
+        return [each for value in typed for each in refs_in(value) or [value]]
 
     def format_value(self, value: Any) -> Any:
         return [*(value or []), ""]
@@ -73,10 +110,12 @@ class Numbers(forms.CharField):
         return ", ".join(map(str, value)) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[float]:
-        return [
-            forms.FloatField().clean(each)
-            for each in super().clean(value).replace(",", " ").split()
-        ]
+        if unclear := re.search(r"[\d.]*\d,\d{3}\b", text := super().clean(value)):
+            raise forms.ValidationError(
+                f"“{unclear[0]}” could be one number or two. Write a number without commas, "
+                "and put a space after a comma between numbers."
+            )
+        return [forms.FloatField().clean(each) for each in text.replace(",", " ").split()]
 
 
 class Upload(forms.FileField):
@@ -123,9 +162,11 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
 }
 
 
-class ActionForm(forms.Form):
+class PlainForm(forms.Form):
     template_name = "core/form_fields.html"
 
+
+class ActionForm(PlainForm):
     def __init__(
         self, shape: type[Input], actor: Principal, *args: Any, subject: Any = None, **options: Any
     ) -> None:
@@ -146,12 +187,18 @@ class ActionForm(forms.Form):
         # Without a subject the form starts blank, so nothing in it has been emptied.
         self.cleared = {
             name: shape.model_fields[name].get_default(call_default_factory=True)
-            for name in (shape.clearable.split() if subject else ())
+            for name in (shape.current(subject) if subject else ())
+            if not shape.model_fields[name].is_required()
         }
 
     @property
     def unfolded(self) -> bool:
-        return not self.errors.keys().isdisjoint(self.folded)
+        """A refusal by a rule names no field, so whatever was typed there stays in sight."""
+        return self.is_bound and any(
+            name in self.errors or self[name].data not in (None, "", [], False)
+            for name in self.folded
+            if name in self.fields
+        )
 
     def values(self) -> dict[str, Any]:
         """What was filled in. A blank leaves the input's default in place."""
@@ -190,8 +237,18 @@ def _field(name: str, info: FieldInfo, actor: Principal, menu: Menu | None) -> f
         return _choice(item.choices, many, options)  # type: ignore[attr-defined]
     if isinstance(item, type) and issubclass(item, Referable):
         return _record(item, menu or marks.get(Menu, Menu()), many, actor, options)
-    schema = TypeAdapter(info.rebuild_annotation()).json_schema() if kind is str else {}
+    if kind is bool and default is None:
+        # An unticked box would say No for someone who never meant to.
+        radios = forms.RadioSelect({"class": "choices"})
+        answers = marks.get(Answers, Answers()).choices
+        return forms.TypedChoiceField(
+            choices=answers, coerce="yes".__eq__, widget=radios, **options
+        )
+    has_schema = kind is str or Percent in marks
+    schema = TypeAdapter(info.rebuild_annotation()).json_schema() if has_schema else {}
     schema = schema.get("anyOf", [schema])[0]
+    if Percent in marks:
+        return _percentage(schema, **options)
     return FIELDS[GenericAlias(list, item) if many else get_origin(kind) or kind](schema, **options)
 
 
@@ -201,7 +258,8 @@ def _unwrap(annotation: Any) -> tuple[Any, list[Any]]:
         return _unwrap(next(each for each in get_args(annotation) if each is not NoneType))
     if get_origin(annotation) is Annotated:
         kind, *notes = get_args(annotation)
-        return _unwrap(kind)[0], notes
+        kind, inner = _unwrap(kind)
+        return kind, [*inner, *notes]
     return annotation, []
 
 

@@ -1,8 +1,10 @@
 """The types that an action's input is made of. Forms and JSON schemas both derive from them."""
 
 import binascii
+import re
 from base64 import b64decode
 from collections.abc import Container
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar
@@ -19,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 from pydantic import StringConstraints as Text
+from pydantic_core import core_schema
 
 from apps.core.models import Record
 
@@ -34,8 +37,6 @@ class Input(BaseModel):
 
     # Inputs that few people need, which a form folds away.
     folded: ClassVar[str] = ""
-    # Inputs that keep their value if left out, so that emptying one in a form must be sent.
-    clearable: ClassVar[str] = ""
     # For an input, the address of a fragment to show under it while it is typed.
     while_typing: ClassVar[dict[str, str]] = {}
     # The address of a fragment that says what the whole form would do, as it is filled in.
@@ -47,6 +48,16 @@ class Input(BaseModel):
         """The inputs that have a value, so that a column's own default serves for the rest."""
         return {name: value for name, value in self if value is not None and name not in but}
 
+    def changes_to(self, row: Any, but: Container[str] = ()) -> dict[str, Any]:
+        """For an edit. An input that was left out keeps its column, and a null one empties it."""
+        sent = {
+            name: value for name, value in self if name in self.model_fields_set and name not in but
+        }
+        return {
+            name: row._meta.get_field(name).get_default() if value is None else value
+            for name, value in sent.items()
+        }
+
     @classmethod
     def menus(cls, subject: Any) -> dict[str, Any]:
         """A `Menu` for each input whose choices depend on the subject."""
@@ -54,8 +65,33 @@ class Input(BaseModel):
 
     @classmethod
     def current(cls, subject: Any) -> dict[str, Any]:
-        """The values that a form on the subject's page starts from."""
+        """The values that a form on the subject's page starts from. One that is emptied there is sent
+        as empty, and the form is stale once any of them has changed."""
         return {}
+
+    @classmethod
+    def relies_on(cls, subject: Any) -> dict[str, Any]:
+        """Any other facts whose change makes an open form stale, by a name that reads after "its"."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Marks text that must match a pattern, with the words that say how to."""
+
+    pattern: str
+    advice: str
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_after_validator_function(self._checked, handler(source))
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return {**handler(schema), "pattern": self.pattern}
+
+    def _checked(self, text: str) -> str:
+        if not re.fullmatch(self.pattern, text):
+            raise ValueError(self.advice)
+        return text
 
 
 def _storable(text: str) -> str:

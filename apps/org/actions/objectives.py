@@ -75,8 +75,6 @@ class ChooseObjective(Input):
 class ReviseObjective(Aim, ChooseObjective):
     """Whatever is left out stays as it is, and null removes it."""
 
-    clearable = "statement measure horizon evaluation_days"
-
     @classmethod
     def current(cls, objective: Objective) -> dict[str, Any]:
         return {name: getattr(objective, name) for name in Aim.model_fields}

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from apps.core.acting import acting_as
 from apps.core.actions.people import hold_exactly, restore_person
-from apps.core.actions.sign_in import Person, is_active_person
+from apps.core.actions.sign_in import IS_ACTIVE_PERSON, Person
 from apps.core.models import Principal
 from apps.core.writes.actions import action, after
 from apps.core.writes.forms import Menu
@@ -26,7 +26,7 @@ class SetCharters(Input):
         return {"charters": list(held.values_list("ref", flat=True))}
 
 
-@action("Change charters", needs="core.Membership:add", on="person", offered=is_active_person)
+@action("Change charters", needs="core.Membership:add", on="person", requires=[IS_ACTIVE_PERSON])
 def set_charters(actor: Principal, data: SetCharters) -> Principal:
     """Replace this person's charters. With one, they work under exactly an agent's rules."""
     hold_exactly(data.person, "charter:", (role.group.name for role in data.charters))

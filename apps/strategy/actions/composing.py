@@ -185,8 +185,6 @@ class ReviseVersion(Composition, OfVersion):
     dataset: OpenDataset | None = None  # type: ignore[assignment]
     components: Annotated[list[Component], Field(max_length=12)] = []
 
-    clearable = f"grid primary cost_bps {' '.join(NOTES)}"
-
     @classmethod
     def current(cls, version: StrategyVersion) -> dict[str, Any]:
         now = _as_it_stands(version)
