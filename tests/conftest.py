@@ -66,6 +66,13 @@ def owner(connect):
 
 
 @pytest.fixture
+def clock(owner, monkeypatch):
+    from tests.support.clock import Clock
+
+    return Clock(owner, monkeypatch)
+
+
+@pytest.fixture
 def browse(db):
     """A client that is signed in as the named person."""
     from tests.support.cast import who

@@ -1,6 +1,5 @@
 """Everything that a principal may read."""
 
-import json
 from typing import Annotated, Any
 
 from django.http import FileResponse, Http404, HttpResponse, JsonResponse
@@ -107,10 +106,13 @@ def list_events(request: Any, after: Seq = 0, limit: Limit = 100) -> dict[str, A
     Those about records that you may not read are left out."""
     visible = Event.visible_to(request.auth.principal).filter(seq__gt=after).order_by("seq")
     plain = ("seq", "created_at", "credential", "action", "kind", "payload_hash", "chain_hash")
-    events = list(visible.values(*plain, "payload", "actor__ref", "subject__ref")[:limit])
+    events = list(
+        visible.values(*plain, "payload", "subject_id", "actor__ref", "subject__ref")[:limit]
+    )
     for event in events:
         event.update(actor=event["actor__ref"], subject=event["subject__ref"])
-        event.update(row=json.loads(event["payload"]))
+        stored = Event(kind=event["kind"], subject_id=event["subject_id"], payload=event["payload"])
+        event.update(row=stored.row())
     request.also_retrieved = [event["subject"] for event in events]
     return {"events": events, "next_after": events[-1]["seq"] if events else after}
 

@@ -1,12 +1,16 @@
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
+from apps.core.actions.people import remove_person, restore_person
 from apps.core.actions.sign_in import link_from_command, set_password
 from apps.core.models import Company, Event, SignInLink
 from apps.core.pages.sign_in import founding_link
 from tests.support.cast import PASSWORD, refused, who
+from tests.support.credentials import problem
 
 
 def link(username):
@@ -116,3 +120,40 @@ def test_the_founding_link_works_once_and_cannot_be_guessed(db, client):
     assert who("owner").group_names == {"role:board", "role:operator"}
     assert Client().post(path, {**founder, "username": "second"}).status_code == 410
     assert Company.objects.count() == 1
+
+
+def test_a_link_lasts_a_day(clock, client):
+    early, late = link("viewer"), link("auditor")
+    clock.advance(timedelta(hours=23))
+    assert client.post(early).status_code == 302
+    assert abs(SignInLink.objects.latest("updated_at").updated_at - timezone.now()) < timedelta(
+        hours=1
+    )
+    clock.advance(timedelta(hours=2))
+    assert client.post(late).status_code == 410
+
+
+def test_restoring_a_person_revives_no_session_link_or_token(browse, api, client, sql):
+    session, token, path = browse("viewer"), api("viewer"), link("viewer")
+    remove_person(who("board"), person="viewer")
+    meanwhile = api("viewer")
+    with sql.refused("board", "restored_person_has_no_old_credential"):
+        sql.update(who("viewer"), is_active=True)
+    restore_person(who("board"), person="viewer")
+    assert not signed_in(session)
+    assert client.post(path).status_code == 410
+    for old in (token, meanwhile):
+        with problem(401, "REVOKED_CREDENTIAL"):
+            old.me()
+    assert client.post(link("viewer")).status_code == 302
+
+
+def test_a_newer_link_or_a_new_password_ends_a_link(sql, client):
+    older = link("viewer")
+    stored, newer = SignInLink.objects.latest("id"), link("viewer")
+    assert client.get(older).status_code == 410
+    with sql.refused("viewer", "link_is_the_latest"):
+        sql.update(stored, used_at="now")
+    assert client.get(newer).status_code == 200
+    set_password(who("viewer"), new_password=PASSWORD, repeat=PASSWORD)
+    assert client.post(newer).status_code == 410

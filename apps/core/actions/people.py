@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from django.contrib.auth.models import Group
 from django.db import models
+from django.utils import timezone
 from pydantic import BeforeValidator, Field
 
 from apps.core.actions.sign_in import IS_ACTIVE_PERSON, NewPassword, Person, hashed, new_link
@@ -125,6 +126,7 @@ class ChoosePerson(Input):
 )
 def remove_person(actor: Principal, data: ChoosePerson) -> Principal:
     """End this person's access at once. What they wrote stays in the record."""
+    _revoke_credentials(data.person)
     return data.person.update(is_active=False)
 
 
@@ -140,5 +142,11 @@ def remove_person(actor: Principal, data: ChoosePerson) -> Principal:
     ],
 )
 def restore_person(actor: Principal, data: ChoosePerson) -> Principal:
-    """Give a removed person their access back, with the roles that they had."""
+    """Give a removed person their access back, with the roles that they had. Their old sessions,
+    links, tokens and keys stay ended."""
+    _revoke_credentials(data.person)
     return data.person.update(is_active=True)
+
+
+def _revoke_credentials(person: Principal) -> None:
+    person.credentials.filter(revoked_at=None).update(revoked_at=timezone.now())

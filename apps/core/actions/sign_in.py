@@ -16,7 +16,7 @@ from apps.core.models import Principal, SignInLink
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
-from apps.core.writes.conditions import passes, when
+from apps.core.writes.conditions import may_change, passes, when
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Password
 
@@ -65,13 +65,17 @@ class IssueLink(Input):
     requires=[passes(SignInLink, "links_are_for_people", adding=lambda _, p: {"person_id": p.pk})],
 )
 def issue_sign_in_link(actor: Principal, data: IssueLink) -> Outcome:
-    """Make a link that signs this person in once, within a day. It is shown only now."""
+    """Make a link that signs this person in once, within a day. It is shown only now, and ends
+    their earlier links."""
     return new_link(data.person)
 
 
 def link_from_command(username: str) -> str:
     outcome = issue_sign_in_link.perform(software("runtime"), {"person": username}, "command")
     return outcome.secrets[LINK_LABEL]
+
+
+why_link_has_ended = may_change("link_is_spent_in_time", "link_is_the_latest", to=lambda *_: {})
 
 
 class SpendLink(Input):

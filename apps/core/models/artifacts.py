@@ -25,7 +25,10 @@ class Artifact(Entity):
     size = models.PositiveBigIntegerField("size in bytes")
     sealed = models.BooleanField(default=False, help_text="A sealed file is served to nobody.")
 
-    prefix, title_sql = "ART", "name"
+    prefix = "ART"
+    # The record that a sealed upload belongs to has its name, and may be private.
+    title_sql = "CASE WHEN sealed AND kind = 'UPLOAD' THEN 'A sealed upload' ELSE name END"
+    withheld_columns = {"name": models.Q(sealed=True, kind="UPLOAD")}
 
     class Meta:
         constraints = [unique("stored_once", "hash kind sealed", "Those bytes are stored already.")]

@@ -81,6 +81,8 @@ class Entity(Referable, Ledgered):
     # SQL over the row: whether search finds it. Figures that come in thousands are left out.
     found_sql: ClassVar[str] = "true"
     more_statuses: ClassVar[str] = ""
+    # Columns that no page, export or event may show in the rows of which the condition is true.
+    withheld_columns: ClassVar[dict[str, models.Q]] = {}
 
     class Meta:
         abstract = True
@@ -134,6 +136,13 @@ class Entity(Referable, Ledgered):
         if (expression := self.status_expression()) is not None:
             return values_by(type(self), "pk", self.pk, expression)[0][0]
         return getattr(self, field.name) if (field := self.status_field()) else ""
+
+    def is_withheld(self, column: str) -> bool:
+        condition = self.withheld_columns.get(column)
+        return (
+            condition is not None
+            and type(self)._base_manager.filter(condition, pk=self.pk).exists()
+        )
 
     def standing(self) -> dict[str, Any]:
         """Where it stands, in words. An open form is stale once any of these has changed."""

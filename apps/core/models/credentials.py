@@ -46,6 +46,16 @@ class SignInLink(Entity):
                 code="LINK_EXPIRED",
                 message="This link has expired. Ask an operator for a new one.",
             ),
+            Rule(
+                "link_is_the_latest",
+                on=UPDATE,
+                require="""SELECT p.updated_at < OLD.created_at AND NOT EXISTS (
+                        SELECT FROM core_signinlink WHERE person_id = p.id AND id > OLD.id)
+                    FROM core_principal p WHERE p.id = OLD.person_id""",
+                code="LINK_EXPIRED",
+                message="A newer link, a new password or a removal has ended this link. "
+                "Ask an operator for a new one.",
+            ),
         ]
 
 

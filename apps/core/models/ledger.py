@@ -1,10 +1,14 @@
+import json
+from typing import Any
+
 import pgtrigger
 from django.db import models
 from django.db.models import Q
 
 from apps.core.database.lookup import prepared
 from apps.core.database.rules import DELETE, UPDATE, check, refuse
-from apps.core.models.base import Entity
+from apps.core.kinds import kind_of, model_of
+from apps.core.models.base import Entity, entities
 from apps.core.models.fields import Markdown
 from apps.core.models.principals import Principal
 from apps.core.models.records import Record
@@ -53,6 +57,27 @@ class Event(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/ledger/{self.seq}/"
+
+    def row(self) -> dict[str, Any]:
+        """The payload, without any column that its record now withholds."""
+        row, model = json.loads(self.payload), model_of(self.kind.rpartition(".")[0])
+        for column in getattr(model, "withheld_columns", ()):
+            if model(id=self.subject_id).is_withheld(column):
+                row[column] = None
+        return row
+
+    @classmethod
+    def holding_withheld_words(cls) -> Q:
+        """For an export, which can only withhold a payload whole."""
+        rows = (
+            Q(
+                kind__startswith=f"{kind_of(model)}.",
+                subject__in=model._base_manager.filter(condition).values("pk"),
+            )
+            for model in entities()
+            for condition in model.withheld_columns.values()
+        )
+        return Q(*rows, _connector=Q.OR)
 
     @classmethod
     def visible_to(cls, reader: Principal) -> models.QuerySet[Event]:

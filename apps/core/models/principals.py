@@ -8,6 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import Group, Permission
 from django.db import models
 from django.db.models import Q
+from django.utils.crypto import salted_hmac
 from guardian.core import ObjectPermissionChecker
 from guardian.models import UserObjectPermissionBase
 
@@ -88,6 +89,15 @@ class Principal(Entity, AbstractBaseUser):
         triggers = [
             _managed_by_right_hands("NEW.kind", INSERT | UPDATE),
             _someone_stays_in_charge(UPDATE, "NEW.kind = 'HUMAN' AND NOT NEW.is_active"),
+            Rule(
+                "restored_person_has_no_old_credential",
+                on=UPDATE,
+                only_if="NEW.kind = 'HUMAN' AND NEW.is_active AND NOT OLD.is_active",
+                require="""NOT EXISTS (SELECT FROM core_credential
+                    WHERE principal_id = NEW.id AND revoked_at IS NULL)""",
+                code="WRONG_STATE",
+                message="Revoke a removed person's tokens and keys before restoring them.",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -96,6 +106,11 @@ class Principal(Entity, AbstractBaseUser):
     def check_password(self, raw_password: str | None) -> bool:
         # Django's version may re-hash and save, which would be a write with no principal.
         return hashers.check_password(raw_password, self.password or "!")
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        """The row changes only with its password or its access, and either ends every session."""
+        said = f"{self.password} {self.updated_at.isoformat()}"
+        return salted_hmac("session", said, secret, algorithm="sha256").hexdigest()
 
     @cached_property
     def group_names(self) -> frozenset[str]:

@@ -107,6 +107,7 @@ def _done(request: Any, action: Action, subject: Any, outcome: Outcome) -> HttpR
         return response
     if outcome.record == request.user:
         # A new password ends every session but the one that chose it.
+        outcome.record.refresh_from_db()
         update_session_auth_hash(request, outcome.record)  # type: ignore[arg-type]
     record = outcome.record
     if outcome.warning:

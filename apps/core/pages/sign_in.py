@@ -14,12 +14,11 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from apps.core.acting import software
 from apps.core.actions.people import Founder, found_company
-from apps.core.actions.sign_in import set_password, spend_sign_in_link
+from apps.core.actions.sign_in import set_password, spend_sign_in_link, why_link_has_ended
 from apps.core.models import Company, Restoration, SignInLink
 from apps.core.models.credentials import token_hash
 from apps.core.refusals import Refused
@@ -57,14 +56,8 @@ def attempted_name(request: Any, credentials: dict | None) -> str:
 @login_not_required
 @never_cache
 def link(request: Any, token: str) -> HttpResponse:
-    usable = SignInLink.objects.filter(
-        token_hash=token_hash(token),
-        used_at=None,
-        expires_at__gt=timezone.now(),
-        person__is_active=True,
-    )
-    found = usable.select_related("person").first()
-    if found is None:
+    found = SignInLink.objects.filter(token_hash=token_hash(token), used_at=None).first()
+    if found is None or why_link_has_ended(found.person, found):
         return _spent(request)
     person = found.person
     # Mail and chat programs open links to preview them, so only a POST spends one.

@@ -32,6 +32,7 @@ STATUS_FIELDS = {
     "polarity",
 }
 NO_DATA = mark_safe('<span class="none">no data</span>')
+WITHHELD = mark_safe('<span class="none">withheld</span>')
 BRIEF_LENGTH, TITLE_LENGTH = 140, 80
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -97,6 +98,8 @@ def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
     value = getattr(row, field.name)
     if field.choices and isinstance(row, Entity) and row.has_effective(field):
         return badge(row.effective_status)
+    if value and isinstance(row, Entity) and row.is_withheld(field.name):
+        return WITHHELD
     if value is None or value == "":
         words = getattr(row, "when_empty", {}).get(field.name, "none" if field.is_relation else "")
         return format_html('<span class="none">{}</span>', words) if words else NO_DATA

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -29,7 +29,7 @@ def lookups(model: type[Ledgered]) -> dict[str, Any]:
     """Each exported key, with the ORM path of its value."""
     stamps = ["created_by", "created_at", "updated_at"]
     fields: list[Any] = [*own_fields(model), *map(model._meta.get_field, stamps)]
-    paths = {
+    paths: dict[str, Any] = {
         f.name: f"{f.name}__{NAMED_BY.get(f.related_model._meta.label, 'ref')}"
         if f.is_relation
         else f.name
@@ -37,6 +37,8 @@ def lookups(model: type[Ledgered]) -> dict[str, Any]:
     }
     if not issubclass(model, Entity):
         return paths
+    for name, condition in model.withheld_columns.items():
+        paths[name] = Case(When(condition, then=None), default=name)
     effective = model.status_expression()
     return {"ref": "ref", **paths, **({} if effective is None else {"effective_status": effective})}
 

@@ -1,6 +1,5 @@
 """The ledger in words."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -40,12 +39,10 @@ def newest_first(events: QuerySet) -> QuerySet:
 def before_and_after(event: Event) -> list[tuple[str, Any, Any]]:
     """Each column of the row with its previous value and this one."""
     label, _, operation = event.kind.rpartition(".")
-    row = json.loads(event.payload)
+    row = event.row()
     if operation != "update":
         return [(k, v, None) if operation == "delete" else (k, None, v) for k, v in row.items()]
     earlier = event.subject.events.filter(seq__lt=event.seq, kind__startswith=f"{label}.")
-    payloads = map(
-        json.loads, earlier.order_by("-seq").values_list("payload", flat=True).iterator()
-    )
+    payloads = (each.row() for each in earlier.order_by("-seq").iterator())
     before: dict = next((each for each in payloads if each["id"] == row["id"]), {})
     return [(column, before.get(column), value) for column, value in row.items()]
