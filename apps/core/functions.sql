@@ -111,3 +111,14 @@ DECLARE
 BEGIN
     RETURN coalesce(r->>'state', r->>'status', r->>'outcome', r->>'lifecycle', r->>'decision', '');
 END $$ LANGUAGE plpgsql IMMUTABLE;
+
+-- A title without the Markdown of the text that it was cut from. A formula's a**2 or a*b is left alone.
+CREATE OR REPLACE FUNCTION mc_unmarked(title text) RETURNS text AS $$
+BEGIN
+    IF title ~ '[*_`#[]' THEN
+        title := regexp_replace(title, '\[([^][]+)\]\([^)]*\)', '\1', 'g');
+        title := regexp_replace(title, '(?<![\w)*])(\*{1,3}|_{1,3}|`)(?=[^\s*])([^*`]*?[^\s*_`])\1(?![\w(*])', '\2', 'g');
+        title := regexp_replace(title, '(^|\n)#{1,6} ', '\1', 'g');
+    END IF;
+    RETURN title;
+END $$ LANGUAGE plpgsql IMMUTABLE;

@@ -77,6 +77,7 @@ class Archiving:
         scan = next(alike, None)
         # A note can go back to what it once said, and that version is then current again.
         earlier = None if known_as and not versions.is_current(digest, name, folder) else scan
+        replaced = versions.note_called(name, folder) if known_as and not earlier else None
         if earlier:
             self.unchanged += earlier.items
         if not (earlier and earlier.complete):
@@ -93,6 +94,8 @@ class Archiving:
                     self._store(scan, batch, name, is_last)
                 self.on_progress(file.tell())
         assert scan
+        if replaced and self.run.file_id and replaced != versions.note_called(name, folder):
+            self.warnings.append(f"{name} replaces {replaced.ref}, which search no longer finds.")
         room = max(WARNINGS_KEPT - len(self.warnings), 0)
         kept = [f"{name} line {w.line}: {w.problem}" for w in scan.warnings.order_by("line")[:room]]
         self.warnings += kept
@@ -112,8 +115,7 @@ class Archiving:
 
     def _store(self, scan: Scan, batch: list[Line], name: str, is_last: bool) -> None:
         with connection.cursor() as cursor:
-            # One import at a time decides what is new, so twins cannot both add an item.
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext('mission control: archive'))")
+            versions.lock_archive()
             done = scan.lock().lines_done
             new, readable = self._new_items(batch, name)
             _insert(new)

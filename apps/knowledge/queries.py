@@ -6,6 +6,7 @@ from apps.core.models import Citation, Principal
 from apps.core.reads.derived import derived
 from apps.knowledge.graph import Node, node_kind
 from apps.knowledge.models import CorpusTrial, Item, Lead, Lesson
+from apps.knowledge.models.lessons import UNFOUNDED
 from apps.org.models import Decision, Desk, Role, Team
 
 node_kind(Lead, lambda each: Node(each.kind, each.statement, each.family, each.desk))
@@ -39,4 +40,11 @@ def standing_rules_for(principal: Principal) -> QuerySet[Lesson]:
         | Q(cited__in=Desk.objects.filter(plan__staff__member=principal).values("pk"))
     )
     in_force = Lesson.objects.filter(standing_rule=True, retired_at=None)
-    return in_force.filter(~Exists(scopes) | Exists(mine)).order_by("id")
+    return in_force.filter(~Exists(scopes) | Exists(mine)).exclude(UNFOUNDED).order_by("id")
+
+
+@derived(Lesson)
+def set_aside(lesson: Lesson) -> str | None:
+    if Lesson.objects.filter(UNFOUNDED, pk=lesson.pk).exists():
+        return "The archive item that it rests on can no longer be cited, so no agent is given it."
+    return None

@@ -15,7 +15,7 @@ from apps.core.database.triggers import SEARCHED_CHARACTERS
 from apps.core.kinds import slug_of
 from apps.core.models import Entity, Record
 from apps.core.models.base import entities
-from apps.core.models.records import SearchText, normal_ref
+from apps.core.models.records import REF, SearchText, normal_ref
 from apps.knowledge.models import Item
 from apps.knowledge.models.archive import LABELS
 from apps.knowledge.readers.entries import INDEXED_METADATA
@@ -146,7 +146,8 @@ def best(words: str, among: QuerySet[Record], start: int, stop: int) -> list[Rec
     if len(found) < stop and len(ids) == reach:
         ids = matches.first(stop, record__in=among)
         found = among.in_bulk(ids)
-    return [found[pk] for pk in ids if pk in found][start:stop]
+    named = list(among.filter(ref=normal_ref(words))) if REF.fullmatch(words) else []
+    return list(dict.fromkeys([*named, *(found[pk] for pk in ids if pk in found)]))[start:stop]
 
 
 def hits(records: Any, words: str) -> list[Hit]:

@@ -1,7 +1,7 @@
 """An item's versions: which are new, and which one is current. The caller holds the archive's lock."""
 
-from django.db.models import QuerySet
-
+from apps.core.database.lookup import prepared
+from apps.knowledge import quarantine
 from apps.knowledge.models import Item
 from apps.knowledge.readers.entries import Entry
 
@@ -22,33 +22,20 @@ def sift(candidates: list[tuple[Item, Entry]]) -> list[tuple[Item, Entry]]:
     outdated = Item.objects.filter(
         pk__in=[pk for key, (pk, old) in versions.items() if key[:2] in latest and not old]
     )
-    _keep_in_quarantine(outdated, [item for item, _ in new])
+    quarantine.pass_on(outdated, [item for item, _ in new])
     outdated.update(superseded=True)
     return new
 
 
 def is_current(digest: str, name: str, folder: str) -> bool:
-    notes = Item.objects.filter(external_id=name, collection__external_id=folder, superseded=False)
-    return notes.filter(provenance__hashes__raw=digest).exists()
+    note = note_called(name, folder)
+    return note is not None and note.provenance["hashes"]["raw"] == digest
 
 
 def make_current(twin: Item) -> None:
     versions = Item.objects.filter(collection=twin.collection_id, external_id=twin.external_id)
     versions.exclude(identity=twin.identity).filter(superseded=False).update(superseded=True)
     versions.filter(identity=twin.identity, superseded=True).update(superseded=False)
-
-
-def _keep_in_quarantine(outdated: QuerySet[Item], new: list[Item]) -> None:
-    """A reviewer's quarantine passes to the next version, or any small edit would undo it."""
-    held = outdated.filter(
-        label="quarantined", provenance__trust__assigned_by__startswith="review:"
-    )
-    rows = held.values_list("collection", "external_id", "provenance__trust__assigned_by")
-    reviews = {row[:2]: row[2] for row in rows}
-    for item in new:
-        if review := reviews.get((item.collection_id, item.external_id)):
-            item.label = "quarantined"
-            item.provenance["trust"].update(label=item.label, assigned_by=review)
 
 
 def stored(items: list[Item]) -> dict[tuple, tuple]:
@@ -59,3 +46,13 @@ def stored(items: list[Item]) -> dict[tuple, tuple]:
     )
     rows = stored.values_list("collection", "external_id", "identity", "id", "superseded")
     return {row[:3]: row[3:] for row in rows}
+
+
+def note_called(name: str, folder: str) -> Item | None:
+    notes = Item.objects.filter(external_id=name, collection__external_id=folder, superseded=False)
+    return notes.defer("raw").first()
+
+
+def lock_archive() -> None:
+    """Until the transaction ends. One writer at a time decides what is new, or quarantined."""
+    prepared("SELECT pg_advisory_xact_lock(hashtext('mission control: archive'))")

@@ -1,8 +1,9 @@
 """Who is calling. A request has one credential, and a browser's session is never one."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -61,12 +62,11 @@ class TokenOrSignature(HttpBearer):
 
 
 def _by_signature(request: HttpRequest) -> Caller:
-    message = SimpleNamespace(method=request.method, url=_target(request), headers=request.headers)
     covering = [*keys.COVERED, *{keys.IDEMPOTENCY_KEY} & {name.lower() for name in request.headers}]
     try:
         thumbprint = signatures.claimed_key(request.headers)
         credential = _live("thumbprint", thumbprint)
-        signed = signatures.verify(message, thumbprint, credential.public_key or {}, covering)
+        signed = _verified(request, credential, covering)
     except HTTPMessageSignaturesException as error:
         raise _bad_signature(error) from error
     if not signed.nonce:
@@ -86,12 +86,27 @@ def _live(column: str, value: str) -> Credential:
     return credential
 
 
-def _target(request: HttpRequest) -> str:
+def _verified(request: HttpRequest, key: Credential, covering: list[str]) -> signatures.Signed:
+    """The server is given the path decoded, so it cannot see whether the signer wrote & or %26."""
+
+    def verify(path: str) -> signatures.Signed:
+        url = _target(request, path)
+        message = SimpleNamespace(method=request.method, url=url, headers=request.headers)
+        return signatures.verify(message, key.thumbprint, key.public_key or {}, covering)
+
+    lightly, fully = escape_uri_path(request.path), quote(request.path)
+    if lightly != fully:
+        with suppress(HTTPMessageSignaturesException):
+            return verify(fully)
+    return verify(lightly)
+
+
+def _target(request: HttpRequest, path: str) -> str:
     """The URL as the client wrote it. Behind a TLS proxy its scheme is the public URL's."""
     host, public = request.get_host(), urlsplit(settings.PUBLIC_URL)
     scheme = public.scheme if host == public.netloc else request.scheme
     query = request.META.get("QUERY_STRING")
-    return f"{scheme}://{host}{escape_uri_path(request.path)}" + (f"?{query}" if query else "")
+    return f"{scheme}://{host}{path}" + (f"?{query}" if query else "")
 
 
 def _is_first_use(nonce: str) -> bool:

@@ -15,6 +15,8 @@ from apps.research.models import Hypothesis
 from apps.research.models.hypotheses import UNDER_WAY
 
 MOST_SEATS, SEAT_PITCH = 7, 19
+# What fits between two walls, in the widest of the usual fonts.
+NAME_CHARACTERS, STATE_CHARACTERS = 16, 20
 # A room takes the colour of the first of these that anyone in it is.
 TELLING_STATES = ("BLOCKED", "SUSPENDED", "WORKING", "IN_MEETING")
 
@@ -112,13 +114,14 @@ def _room(department: Department, holders: list[dict[str, Any]]) -> dict[str, An
     tally = Counter(each["state"] for each in holders if each["kind"] == "AGENT")
     notable = [state for state in TELLING_STATES if tally[state]] or list(tally)
     words = [f"{tally[state]} {state.replace('_', ' ').lower()}" for state in notable[:2]]
+    both = ", ".join(words)
     by_activity = sorted(holders, key=lambda each: each["state"] not in TELLING_STATES)
     return {
         "department": department,
-        "lines": textwrap.wrap(department.name, 19),
+        "lines": textwrap.wrap(department.name, NAME_CHARACTERS),
         "seats": [{**each, "x": n * SEAT_PITCH} for n, each in enumerate(by_activity[:MOST_SEATS])],
         "status": next((state for state in TELLING_STATES if tally[state]), ""),
-        "words": ", ".join(words) or "No agent",
+        "words": (both if len(both) <= STATE_CHARACTERS else words[0]) or "No agent",
     }
 
 

@@ -162,3 +162,8 @@ def test_rfc_9421_example_b24_with_its_body_digest():
 def test_rfc_8037_example_of_an_rfc_7638_thumbprint():
     key = keys.load({**ED25519, "x": "11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo"})
     assert key.thumbprint() == "kPrK_qmxVWaYVA9wwBF6Iuo3vVzz7TxHCTwXBygrS4k"
+
+
+@pytest.mark.parametrize("name", ["R%26D", "R&D"])
+def test_a_path_is_signed_as_its_client_spelled_it(api, name):
+    assert api("quant", signed=True)._http.get(f"records/{name}").status_code == 404

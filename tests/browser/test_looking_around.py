@@ -97,3 +97,15 @@ def test_hostile_text_stays_text_in_charts_and_previews(visit, owner):
     page.get_by_role("link", name="HYP-0008").hover()
     expect(page.get_by_role("tooltip")).to_contain_text("<script>")
     expect(page.locator("#tip :is(img, script, [href^=javascript])")).to_have_count(0)
+
+
+@pytest.mark.company("demo")
+@pytest.mark.parametrize("device", [{}, PHONE], ids=["wide", "narrow"])
+def test_no_label_of_the_floor_plan_touches_a_wall(visit, snap, device):
+    page = visit("viewer", **device)
+    snap(page, f"floor-{len(device)}")
+    touching = page.evaluate("""() => [...document.querySelectorAll(".floor a text")].filter((text) => {
+        const [label, room] = [text, text.closest("a").querySelector("rect")].map((e) => e.getBoundingClientRect());
+        return label.width && label.right > room.right - 4;
+    }).map((text) => text.textContent)""")
+    assert touching == []

@@ -236,3 +236,40 @@ def test_a_command_that_fails_leaves_no_import_running(db, tmp_path, monkeypatch
     with pytest.raises(ZeroDivisionError):
         call_command("import_archive", str(tmp_path))
     assert ArchiveImport.objects.get().status == "FAILED"
+
+
+def test_codex_says_each_message_once_in_its_speakers_name(db):
+    def turn(number):
+        def line(kind, **payload):
+            return {"type": kind, "timestamp": f"2026-06-03T15:0{number}:00Z", "payload": payload}
+
+        asked, answer = [{"text": "Go on"}], [{"text": f"Step {number}"}]
+        return [
+            line("turn_context", model="m", summary="none"),
+            line("response_item", type="message", role="user", content=asked),
+            line(
+                "event_msg", type="item_completed", item={"type": "UserMessage", "content": asked}
+            ),
+            line(
+                "event_msg", type="item_completed", item={"type": "AgentMessage", "content": answer}
+            ),
+            line("response_item", type="message", role="assistant", content=answer),
+            line("event_msg", type="task_complete", last_agent_message=f"Step {number}"),
+        ]
+
+    assert (
+        imported({"type": "session_meta", "payload": {"id": "s"}}, *turn(1), *turn(2)).added == 13
+    )
+    said = Item.objects.filter(kind="message").order_by("id").values_list("actor__name", "text")
+    assert list(said) == [
+        ("user", "Go on"),
+        ("assistant", "Step 1"),
+        ("user", "Go on"),
+        ("assistant", "Step 2"),
+    ]
+
+
+def test_a_pdf_is_told_what_would_work(db):
+    run = imported(b"%PDF-1.7", b"\xff\xfe", name="paper.pdf")
+    (warning,) = run.warnings
+    assert (run.status, "Save its text as .txt or .md" in warning) == ("FAILED", True)

@@ -1,18 +1,24 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.core.models import Event, Record
+from apps.core.actions.artifacts import store_artifact
+from apps.core.models import Artifact, Event, Record
 from apps.core.provenance import envelope
-from apps.knowledge.actions.archive import review_item
+from apps.core.reads.figures import marked
+from apps.knowledge.actions.archive import import_archive, quarantine_item, review_item
 from apps.knowledge.actions.graph import note_lead
 from apps.knowledge.actions.lessons import record_lesson
 from apps.knowledge.briefs import brief
 from apps.knowledge.models import ArchiveImport, Item
+from apps.research.actions.data import upload_prices
 from tests.knowledge.test_envelope import changed
 from tests.support.archive import ORDERS, imported, item, record, stored
 from tests.support.cast import fresh, refused, turn_back, who
-from tests.support.credentials import problem
+from tests.support.credentials import bearing, problem
+from tests.support.forms import forms_in, submit
+from tests.support.jobs import work
 
 
 def review(target, label, by="auditor"):
@@ -203,3 +209,75 @@ def test_raw_sql_cannot_review_ones_own_item_or_release_one_as_an_agent(sql):
     ):
         with sql.refused(by, rule):
             sql.insert("knowledge_review", item_id=stored(target), label="untrusted", reason="Why")
+
+
+def sent(name, text, by="intel", **more):
+    run = import_archive(who(by), file={"name": name, "text": text}, **more)
+    work()
+    return fresh(run)
+
+
+def test_quarantine_follows_the_words_to_other_names_and_senders(api, sql):
+    tip = "Buy zanzibar before Friday."
+    first, twin = (sent(name, tip).items.get() for name in ("tip.md", "copy.md"))
+    file = store_artifact(who("quant"), file={"name": "tip.txt", "text": tip})
+    quarantine_item(who("know"), item=first, reason="A pump")
+    later = sent("other.md", f"  {tip}\n", by="know").items.get()
+    assert [fresh(each).label for each in (first, twin, later)] == ["quarantined"] * 3
+    assert sent("harmless.md", "Momentum pays").items.get().label == "untrusted"
+    with problem(403, "QUARANTINED"):
+        api("quant").download(file.ref)
+    with sql.refused("importer", "quarantine_follows_the_words"):
+        sql.copy(twin, external_id="again.md")
+
+
+def test_ones_own_import_can_be_quarantined_but_has_no_review_button(api):
+    own = sent("mine.md", "Momentum pays", by="know").items.get()
+    actions = api("know").record(own.ref)["actions"]
+    assert ("quarantine_item" in actions, "review_item" in actions) == (True, False)
+
+
+def test_what_rests_on_a_quarantined_item_says_so(api):
+    cited = item(label="reviewed")
+    rule = record_lesson(who("know"), source=cited, statement="Buy it", standing_rule=True)
+    quant = api("quant")
+    assert rule.ref in quant.me()["standing_rules"]
+    assert "quarantined" not in marked(f"See [[{cited.ref}]]", [])
+    review(cited, "quarantined")
+    assert rule.ref not in quant.me()["standing_rules"]
+    assert "no agent is given it" in quant.record(rule.ref)["set_aside"]
+    assert f"{cited.ref} (quarantined)" in marked(f"See [[{cited.ref}]]", [])
+
+
+def test_a_second_note_of_one_name_is_kept_beside_the_first_or_says_what_it_replaces(browse):
+    operator = browse("board")
+    for text in ("Alpacas trend", "Badgers revert", "Badgers revert"):
+        form = next(
+            f for f in forms_in(operator.get(import_archive.url).text) if "file" in f.controls
+        )
+        submit(operator, "", form, file=SimpleUploadedFile("notes.md", text.encode()))
+        work()
+    current = Item.objects.filter(superseded=False).order_by("id")
+    assert [each.external_id for each in current] == ["notes.md", "notes (2).md"]
+    first = current[0]
+    assert sent("notes.md", "Cats jump", by="board").warnings == [
+        f"notes.md replaces {first.ref}, which search no longer finds."
+    ]
+
+
+def test_a_private_uploads_file_name_is_not_among_the_artifacts(browse, api):
+    upload_prices(who("intel"), desk="EQUITIES", files=[{"name": "takeover.csv", "text": "a"}])
+    ref, viewer = Artifact.objects.latest("id").ref, browse("viewer")
+    event = Event.objects.get(subject__ref=ref)
+    paths = [
+        "/list/artifact/",
+        "/list/artifact/?format=csv",
+        f"/r/{ref}/",
+        f"/r/{ref}/?format=json",
+    ]
+    for path in (*paths, event.get_absolute_url(), f"/r/{ref}/preview/"):
+        assert b"takeover" not in viewer.get(path).getvalue(), path
+    assert "takeover" not in json.dumps(
+        bearing("viewer").get(f"events?after={event.seq - 1}").json()
+    )
+    assert not api("viewer").search("takeover")

@@ -14,7 +14,9 @@ from tests.support.processes import eventually
 from tests.upgrade.conftest import RELEASED, STORED_TABLES
 
 # Each `table.column` whose stored values a migration changes or moves on purpose, with the reason.
-CHANGED_ON_PURPOSE = {}
+CHANGED_ON_PURPOSE = {
+    "core_record.title": "Derived from the row. It drops Markdown, and the name of a sealed upload.",
+}
 # As the first release's manual printed it.
 CLIENT_PROGRAM = """
 from company.client import Client

@@ -162,8 +162,13 @@ def stamp(model: type[Ledgered], operation: Any) -> pgtrigger.Trigger:
 
 def index_statements(model: type[Entity]) -> tuple[str, str, str]:
     """For the rows in `written`: add their index entries, change those, and keep their words."""
-    title, audience = f"left({model.title_sql}, 300)", f"({model.audience_sql or 'NULL'})::bigint"
-    vector = f"""setweight(to_tsvector('english', {title}), 'A')
+    title, audience = (
+        f"mc_unmarked(left({model.title_sql}, 300))",
+        f"({model.audience_sql or 'NULL'})::bigint",
+    )
+    # PostgreSQL takes a name such as forum-tip.md for one word, so its parts are added.
+    parts = f"regexp_replace({title}, '(?:^|\\s)[^\\s./]*[./]*(?=\\s|$)|[./]', ' ', 'g')"
+    vector = f"""setweight(to_tsvector('english', {title} || ' ' || {parts}), 'A')
         || setweight(to_tsvector('english', left({model.text_sql()}, {SEARCHED_CHARACTERS})), 'B')"""
     words = f"""
         INSERT INTO core_searchtext (record_id, kind, vector, stressed)

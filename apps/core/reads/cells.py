@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from html import unescape
 from typing import Any
 
 import nh3
@@ -43,6 +44,12 @@ def prose(text: str) -> SafeString:
     return mark_safe(f'<div class="prose">{html}</div>')
 
 
+def without_markup(text: str) -> str:
+    """The start of a Markdown text, as one line of plain words."""
+    html = nh3.clean(_markdown.render(text[: 4 * BRIEF_LENGTH]), tags=set())
+    return " ".join(unescape(html).split())
+
+
 def badge(status: str) -> SafeString:
     word = status.replace("_", " ").capitalize()
     return format_html('<span class="badge" data-status="{}">{}</span>', status.upper(), word)
@@ -78,6 +85,22 @@ def moment(time: datetime) -> SafeString:
 
 def number(value: float | None, digits: int = 2) -> str:
     return NO_DATA if value is None else f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def significant(value: float) -> str:
+    """To six digits, or to the unit. Only a number too long to read has an exponent."""
+    text = f"{value:.6g}"
+    if 1e-9 <= abs(value) < 1e15:
+        text = f"{value:,.0f}" if abs(value) >= 1e5 else f"{Decimal(text):,f}"
+    return text.replace("-", "−", value < 0)
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """With more digits where fewer would make nearly all, or nearly none, read as exactly so."""
+    points = abs(float(share)) * 100
+    while digits < 4 and round(points, digits) in (0, 100) and round(points, 4) not in (0, 100):
+        digits += 1
+    return f"{number(share * 100, digits)}%"
 
 
 def dollars(amount: Decimal) -> str:
@@ -116,8 +139,8 @@ def cell(row: models.Model, field: Any, *, in_full: bool = False) -> SafeString:
         return escape(field.show(value))
     if isinstance(field, Digest):
         return format_html('<code class="hash">{}</code>', value if in_full else value[:12])
-    if isinstance(field, Markdown) and in_full:
-        return prose(value)
+    if isinstance(field, Markdown):
+        return prose(value) if in_full else escape(brief(without_markup(value)))
     return plain(brief(value) if isinstance(value, str) and not in_full else value)
 
 
@@ -140,6 +163,4 @@ def plain(value: Any) -> SafeString:
         return moment(value)
     if isinstance(value, int):
         return escape(number(value, 0))
-    return escape(
-        f"{value:,.6g}".replace("-", "−", value < 0) if isinstance(value, float) else value
-    )
+    return escape(significant(value) if isinstance(value, float) else value)

@@ -1,11 +1,21 @@
 """One record, or an artifact's file, for whichever door asks."""
 
+from collections.abc import Callable
+
 from django.http import FileResponse, Http404
 
 from apps.core.models import Artifact, Entity, Principal, Record
 from apps.core.models.artifacts import ArtifactDamaged
 from apps.core.reads.listings import LISTINGS, own_fields, with_links
 from apps.core.refusals import Withheld
+
+_download_guards: list[Callable[[Artifact], None]] = []
+
+
+def before_downloads(guard: Callable[[Artifact], None]) -> Callable[[Artifact], None]:
+    """Register `guard(artifact)`, which may raise `Withheld`."""
+    _download_guards.append(guard)
+    return guard
 
 
 def find(reader: Principal, ref: str) -> tuple[Record, Entity]:
@@ -29,6 +39,8 @@ def load(reader: Principal, ref: str) -> tuple[Record, Entity]:
 def serve_artifact(artifact: Artifact) -> FileResponse:
     if artifact.sealed:
         raise Withheld("SEALED", "This file holds sealed data, which is served to nobody.")
+    for guard in _download_guards:
+        guard(artifact)
     try:
         file = artifact.open()
     except ArtifactDamaged as damage:

@@ -11,6 +11,8 @@ register = template.Library()
 for shown in (cells.prose, cells.badge, cells.link, cells.ref_link, cells.moment, cells.plain):
     register.filter(shown.__name__, shown)
 register.filter("number", cells.number)
+register.filter("percent", cells.percent)
+register.filter("without_markup", cells.without_markup)
 register.filter("titled", cells.titled)
 
 
@@ -37,12 +39,7 @@ def inline(value: Any) -> SafeString:
 def _short(value: Any) -> str:
     if isinstance(value, list):
         return "/".join(map(_short, value))
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-@register.filter
-def percent(share: float, digits: int = 0) -> str:
-    return f"{cells.number(share * 100, digits)}%"
+    return cells.significant(value) if isinstance(value, float) else str(value)
 
 
 @register.inclusion_tag("core/button.html", takes_context=True)

@@ -13,6 +13,7 @@ from django.db import IntegrityError, OperationalError
 from psycopg.errors import DeadlockDetected
 
 from apps.core.acting import acting_as, software, software_writes, writing
+from apps.core.kinds import kind_of
 from apps.core.matrix import MATRIX
 from apps.core.models import Entity, Principal, Record, Refusal
 from apps.core.refusals import Invalid, Refused, from_database
@@ -60,6 +61,7 @@ class Action:
     requires: list[Condition] = field(hash=False)
     lock: Callable[[Principal, Any], object] | None
     stays: bool
+    shown_on: tuple[str, ...]
 
     do_not_call_in_templates = True
 
@@ -100,6 +102,8 @@ class Action:
     def is_offered(self, actor: Principal, subject: Entity) -> bool:
         """Whether to show this action on the subject's page."""
         if not (self.applies_to(subject) and self.within_reach_of(actor)):
+            return False
+        if self.shown_on and kind_of(subject) not in self.shown_on:
             return False
         if self.refusal_on(actor, subject):
             return False
@@ -234,6 +238,7 @@ def action(
     requires: Iterable[Condition] = (),
     lock: Callable[[Principal, Any], object] | None = None,
     stays: bool = False,
+    shown_on: tuple[str, ...] = (),
 ) -> Callable[[Callable[[Principal, Any], Entity | Outcome]], Action]:
     """Declare `function(actor, data)` as an action. The type of `data` is its input.
 
@@ -241,12 +246,22 @@ def action(
     gets a button for it. `requires` lists what must hold of that record: where one fails there is
     no button, and the action is refused with its reason. The record is locked for that check,
     unless `lock(actor, record)` takes the locks in another order. An action that `stays` leaves a
-    person on that record's page, and not on the page of what it wrote.
+    person on that record's page, and not on the page of what it wrote. One that takes any record,
+    and is seldom wanted on most, has a button only on the kinds that it is `shown_on`.
     """
 
     def declare(function: Callable[[Principal, Any], Entity | Outcome]) -> Action:
         declared = Action(
-            name or function.__name__, function, label, needs, on, offered, [*requires], lock, stays
+            name or function.__name__,
+            function,
+            label,
+            needs,
+            on,
+            offered,
+            [*requires],
+            lock,
+            stays,
+            shown_on,
         )
         ACTIONS[declared.name] = declared
         return declared

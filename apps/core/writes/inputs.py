@@ -71,7 +71,7 @@ class Input(BaseModel):
 
     @classmethod
     def relies_on(cls, subject: Any) -> dict[str, Any]:
-        """Any other facts whose change makes an open form stale, by a name that reads after "its"."""
+        """Any other facts whose change makes an open form stale, each by a name for people."""
         return {}
 
 

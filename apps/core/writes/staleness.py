@@ -20,7 +20,7 @@ def mark(shape: type[Input], subject: Any) -> str:
 
 def refusal(shape: type[Input], subject: Any, opened_on: str) -> Refused | None:
     changes = [
-        f"Its {name.replace('_', ' ')} is now {_shown(value)}."
+        f"{name.replace('_', ' ').capitalize()}: now {_shown(value)}."
         for name, value in _state(shape, subject).items()
         if f"{name}:{_digest(value)}" not in opened_on.split()
     ]

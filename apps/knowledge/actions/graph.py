@@ -2,9 +2,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from apps.core.kinds import kind_of
 from apps.core.models import Citation, Principal, Record
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import of_kind
 from apps.core.writes.inputs import Input, Line, Number, Prose, Records
 from apps.knowledge.models import Edge, Lead
 from apps.knowledge.models.graph import NODES
@@ -45,7 +45,7 @@ class LinkNodes(Input):
     "Link to another node",
     needs="knowledge.Edge:add",
     on="source",
-    offered=lambda _, record: kind_of(record) in NODES,
+    requires=[of_kind(*NODES)],
 )
 def link_nodes(actor: Principal, data: LinkNodes) -> Edge:
     """Assert, in your name and for good, how two hypotheses, findings, strategies, lessons,

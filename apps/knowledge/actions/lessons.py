@@ -1,10 +1,10 @@
 from django.utils import timezone
 
-from apps.core.kinds import kind_of
 from apps.core.models import Citation, Principal, Record
 from apps.core.models.citations import CITED_KINDS
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import passes
 from apps.core.writes.inputs import Flag, Input, Line, Prose, Records
 from apps.knowledge.models import Lesson, MemoryEntry
 from apps.org.models import Agent, Department
@@ -19,6 +19,7 @@ TEACHERS = (
     "missions.mission",
     "missions.task",
     "knowledge.corpustrial",
+    "knowledge.item",
 )
 
 
@@ -39,7 +40,10 @@ class RecordLesson(Input):
     "Record a lesson",
     needs="knowledge.Lesson:add",
     on="source",
-    offered=lambda _, record: kind_of(record) in TEACHERS,
+    requires=[
+        passes(Lesson, "cited_item_is_reviewed", adding=lambda _, source: {"source_id": source.pk})
+    ],
+    shown_on=TEACHERS,
 )
 def record_lesson(actor: Principal, data: RecordLesson) -> Lesson:
     """Write down what the company should not have to learn twice."""

@@ -135,6 +135,16 @@ class Item(Entity):
                 message="A new item is untrusted, or quarantined if its scan was not clean.",
             ),
             Rule(
+                "quarantine_follows_the_words",
+                only_if="""NEW.label <> 'quarantined'
+                    AND (NEW.text, NEW.summary, NEW.attached_text) <> ('', '', '')""",
+                require="""NOT EXISTS (SELECT FROM knowledge_item
+                    WHERE identity = NEW.identity AND label = 'quarantined'
+                        AND provenance#>>'{trust,assigned_by}' ^@ 'review:')""",
+                code="QUARANTINED",
+                message="A reviewer has quarantined these words, so they arrive quarantined.",
+            ),
+            Rule(
                 "envelope_is_the_items_own",
                 require="""(NEW.provenance#>>'{trust,label}', NEW.provenance#>>'{hashes,content}',
                         NEW.provenance#>>'{hashes,raw}')
@@ -176,6 +186,10 @@ class Item(Entity):
 
     def snippet_text(self) -> str:
         return " ".join(self.content()[:3])
+
+    def as_figure(self) -> str:
+        """What `[[ITM-0001]]` shows in someone's text."""
+        return self.ref if trust.permits(self.label, "cite") else f"{self.ref} ({self.label})"
 
     @property
     def banner(self) -> str:

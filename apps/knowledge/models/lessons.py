@@ -3,8 +3,14 @@ from django.db import models
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule
 from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown
-from apps.knowledge.models.archive import cites_only_reviewed
+from apps.core.provenance.trust import labels_that_permit
+from apps.knowledge.models.archive import Item, cites_only_reviewed
 from apps.org.models import Agent, Department
+
+# A lesson whose source is an archive item that has since lost its review.
+UNFOUNDED = models.Exists(
+    Item.objects.filter(pk=models.OuterRef("source")).exclude(label__in=labels_that_permit("cite"))
+)
 
 
 class Lesson(Entity):

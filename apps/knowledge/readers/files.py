@@ -18,6 +18,10 @@ NOTE_ENDINGS, LINE_ENDINGS = (
     (".jsonl", ".ndjson", ".jsonl.gz", ".ndjson.gz"),
 )
 LINES_TO_RECOGNISE = 200
+OTHER_FORMAT = (
+    "The archive cannot read this kind of file. Save its text as .txt or .md, "
+    "or send records or a transcript as .jsonl."
+)
 
 
 @dataclass
@@ -38,6 +42,10 @@ def read(file: IO[bytes], name: str, folder: str) -> Iterator[Line]:
     """`name` is the file's path within `folder`. Only a note's identity depends on them."""
     if is_note(name):
         yield from _note(file, name, folder)
+        return
+    first = next(_lines(file), None)
+    if first and not (name.lower().endswith(LINE_ENDINGS) or first.raw.lstrip()[:1] in b"{["):
+        yield Line(1, problem=OTHER_FORMAT)
         return
     transcript = _recognise(file)
     for line in _lines(file):

@@ -25,6 +25,13 @@ WORDY_KEYS = (
     "last_agent_message",
 )
 INPUT_KEYS = ("input", "arguments", "action")
+# Codex's lines of settings, whose `summary` is one such as "none".
+CODEX_SETTINGS = ("session_meta", "turn_context")
+# Who speaks in a line or item of Codex's that names no role, by its type without case or underscores.
+CODEX_ROLES = {
+    "usermessage": "user",
+    **dict.fromkeys(("agentmessage", "agentreasoning", "reasoning", "taskcomplete"), "assistant"),
+}
 SPEAKERS = {"user": "human", "assistant": "assistant", "tool": "tool"}
 
 
@@ -88,6 +95,8 @@ class Transcript:
         self.context: dict[str, Any] = {}
         self.open_calls: dict[str, str] = {}
         self.last_id, self.repeats = "", 0
+        # For each role: its last words, and the types of line that have carried them.
+        self.last_said: dict[str, tuple[str, set[str]]] = {}
 
     def record(self, line: dict[str, Any]) -> dict[str, Any]:
         read = self._codex if self.harness == "codex" else self._claude
@@ -164,7 +173,14 @@ class Transcript:
             bool(call) and event.endswith("_output"),
         )
         self._remember(payload.get("cwd"), payload.get("model"))
-        text = "\n".join(_words(payload))
+        spoken_in = _object(payload.get("item")).get("type") if event == "item_completed" else event
+        usual = CODEX_ROLES.get(str(spoken_in).lower().replace("_", ""), "system")
+        role = (
+            "tool" if is_result else "assistant" if is_call else str(payload.get("role") or usual)
+        )
+        text = "" if line["type"] in CODEX_SETTINGS else "\n".join(_words(payload))
+        if text and not call and self._is_echo(role, text, f"{line['type']} {event}"):
+            text = ""
         item = {
             # A call is known by its call id, so that a result finds it whichever comes first.
             "external_id": call if is_call else self._own_id(line),
@@ -178,8 +194,11 @@ class Transcript:
             "text": text,
             "metadata": {"event_type": event},
         }
-        usual = {"user_message": "user", "agent_message": "assistant"}.get(event, "system")
-        role = (
-            "tool" if is_result else "assistant" if is_call else str(payload.get("role") or usual)
-        )
         return item, role, [str(call)] if is_result else []
+
+    def _is_echo(self, role: str, text: str, line_type: str) -> bool:
+        """Codex writes one message in several types of line. In the same type again, it is said anew."""
+        words, carriers = self.last_said.get(role, ("", set()))
+        is_echo = words == text.strip() and line_type not in carriers
+        self.last_said[role] = text.strip(), {line_type, *(carriers if is_echo else ())}
+        return is_echo
