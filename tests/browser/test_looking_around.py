@@ -8,7 +8,7 @@ from apps.audit.models import AuditRecord
 from company.pages.navigation import ROOMS
 from tests.support.cast import draft, proposed_mission
 from tests.support.hostile import HOSTILE, poison
-from tests.support.windows import room, sign_in
+from tests.support.windows import PHONE, room, sign_in
 
 
 @pytest.mark.company("demo")
@@ -105,7 +105,8 @@ def test_no_label_of_the_floor_plan_touches_a_wall(visit, snap, device):
     page = visit("viewer", **device)
     snap(page, f"floor-{len(device)}")
     touching = page.evaluate("""() => [...document.querySelectorAll(".floor a text")].filter((text) => {
-        const [label, room] = [text, text.closest("a").querySelector("rect")].map((e) => e.getBoundingClientRect());
+        const label = text.getBoundingClientRect();
+        const room = text.closest("a").querySelector("rect").getBoundingClientRect();
         return label.width && label.right > room.right - 4;
     }).map((text) => text.textContent)""")
     assert touching == []

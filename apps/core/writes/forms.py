@@ -173,7 +173,9 @@ class ActionForm(PlainForm):
         super().__init__(*args, **options)
         menus = shape.menus(subject) if subject else {}
         self.fields = {
-            name: _field(name, info, actor, menus.get(name))
+            name: _field(
+                name, info, actor, menus.get(name), name in shape.required_in_forms.split()
+            )
             for name, info in shape.model_fields.items()
         }
         for name, url in shape.while_typing.items():
@@ -215,12 +217,15 @@ class ActionForm(PlainForm):
             self.add_error(None, refusal.message)
 
 
-def _field(name: str, info: FieldInfo, actor: Principal, menu: Menu | None) -> forms.Field:
-    default = None if info.is_required() else info.get_default(call_default_factory=True)
+def _field(
+    name: str, info: FieldInfo, actor: Principal, menu: Menu | None, is_required: bool
+) -> forms.Field:
+    is_required = is_required or info.is_required()
+    default = None if is_required else info.get_default(call_default_factory=True)
     options: dict[str, Any] = {
         "label": info.title or capfirst(name.replace("_", " ")),
         "help_text": " ".join((info.description or "").split()),
-        "required": info.is_required(),
+        "required": is_required,
         "initial": None if default in ([], {}) else default,
     }
     kind, notes = _unwrap(info.annotation)

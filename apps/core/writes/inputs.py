@@ -37,6 +37,8 @@ class Input(BaseModel):
 
     # Inputs that few people need, which a form folds away.
     folded: ClassVar[str] = ""
+    # Inputs that a program may leave out, but that a person must fill in or choose.
+    required_in_forms: ClassVar[str] = ""
     # For an input, the address of a fragment to show under it while it is typed.
     while_typing: ClassVar[dict[str, str]] = {}
     # The address of a fragment that says what the whole form would do, as it is filled in.
