@@ -1,11 +1,17 @@
 """What the timeline says of each kind of event. An event with no sentence is left to the ledger.
 
-A sentence is keyed by the status that its record has just reached, by the action that wrote it, or
-by NEW. It may name the `{actor}`, the `{record}`, and any column of the row.
+A sentence is keyed by the action that wrote or `changed` its record, by the status that the record
+has just reached, or by NEW. The first that fits is told. It may name the `{actor}`, the `{record}`,
+and any column of the row.
 """
 
 NEW = ""
-Sentences = dict[str, dict[str, str]]
+type Sentences = dict[str, dict[str, str]]
+
+
+def changed(action: str) -> str:
+    return f"{action} update"
+
 
 RESEARCH: Sentences = {
     "research.dataset": {NEW: "Prices arrived: {record}"},
@@ -64,7 +70,7 @@ TRADING: Sentences = {
     "portfolio.risklimit": {NEW: "{actor} set the {record}"},
     "portfolio.halt": {
         NEW: "{actor} halted {portfolio}",
-        "clear_halt": "{actor} cleared the {record}",
+        changed("clear_halt"): "{actor} cleared the {record}",
     },
 }
 WORK: Sentences = {

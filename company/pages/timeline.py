@@ -14,7 +14,7 @@ from django.utils.html import format_html
 from apps.core.models import Event, Principal, Record
 from apps.core.reads import cells, history
 from company.pages import pulse
-from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences
+from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences, changed
 
 PAGE_SIZE, EVENTS_A_STORY, WINDOWS = 50, 6, 8
 # With `kind = wanted`, PostgreSQL may walk the whole ledger backwards for a kind that is rare.
@@ -27,8 +27,8 @@ WINDOW = """SELECT seq FROM unnest(%(kinds)s::text[]) wanted, LATERAL (
 # to a status that has one. Every update repeats the status, so it is compared with the row's previous
 # event. `seq + 0` has PostgreSQL find that by subject, not by walking the whole ledger backwards.
 IS_NEWS = """core_event.kind = ANY(%s)
-    OR core_event.kind || ' ' || core_event.action = ANY(%s)
-        AND (core_event.kind LIKE '%%.insert' OR mc_status(core_event.payload) = '')
+    OR core_event.kind || ' ' || core_event.action
+        || CASE WHEN core_event.kind LIKE '%%.update' THEN ' update' ELSE '' END = ANY(%s)
     OR core_event.kind || ' ' || mc_status(core_event.payload) = ANY(%s)
         AND mc_status(core_event.payload) IS DISTINCT FROM (
             SELECT mc_status(earlier.payload) FROM core_event earlier
@@ -111,10 +111,13 @@ def _row(event: Event, sentence: str) -> dict[str, Any]:
 
 
 def _sentence(event: Any) -> tuple[str, str]:
-    told = EVERYTHING[event.kind.rpartition(".")[0]]
-    if event.status and event.status in told:
-        return told[event.status], event.status
-    return told.get(event.action) or told[NEW], ""
+    label, _, operation = event.kind.rpartition(".")
+    told, action = (
+        EVERYTHING[label],
+        changed(event.action) if operation == "update" else event.action,
+    )
+    status = event.status if event.status in told else ""
+    return told.get(action) or told[status], status
 
 
 def _names(sentence: str) -> list[str]:

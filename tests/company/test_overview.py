@@ -14,7 +14,7 @@ from apps.core.writes.actions import ACTIONS
 from apps.org.actions.messages import send_message
 from apps.research.models import Hypothesis
 from company.pages import navigation, overview, pulse, timeline
-from company.pages.stories import EVERYTHING
+from company.pages.stories import EVERYTHING, changed
 from tests.support.cast import draft, finding, judged, objection, refused, who
 
 
@@ -26,7 +26,7 @@ def test_every_sentence_names_real_columns_statuses_and_actions():
     for label, sentences in EVERYTHING.items():
         fields = apps.get_model(label)._meta.concrete_fields
         statuses = {value for field in fields for value, _ in field.choices or ()}
-        assert sentences.keys() <= {"", *statuses, *ACTIONS}, label
+        assert sentences.keys() <= {"", *statuses, *ACTIONS, *map(changed, ACTIONS)}, label
         named = set(re.findall(r"{(\w+)}", " ".join(sentences.values())))
         assert named <= {"actor", "record", *(field.name for field in fields)}, label
 
