@@ -84,10 +84,14 @@ def attachment(content: Iterable[Any], name: str, content_type: str) -> Streamin
 
 def csv_lines(rows: QuerySet) -> Iterator[str]:
     keys = lookups(rows.model)
+    return csv_of(keys, rows.values_list(*keys.values()).iterator(2000))
+
+
+def csv_of(keys: Iterable[str], rows: Iterable[Iterable[Any]]) -> Iterator[str]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(keys)
-    for row in rows.values_list(*keys.values()).iterator(2000):
+    for row in rows:
         writer.writerow(map(_csv_cell, row))
         if buffer.tell() > 65_536:
             yield buffer.getvalue()

@@ -195,11 +195,11 @@ class ActionForm(PlainForm):
 
     @property
     def unfolded(self) -> bool:
-        """A refusal by a rule names no field, so whatever was typed there stays in sight."""
-        return self.is_bound and any(
-            name in self.errors or self[name].data not in (None, "", [], False)
-            for name in self.folded
-            if name in self.fields
+        """Nothing is sent unseen, and a refusal by a rule names no field. So any value shows."""
+        return any(
+            name in self.errors or str(self[name].value() or "") != str(field.initial or "")
+            for name, field in self.fields.items()
+            if name in self.folded
         )
 
     def values(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import re
 from base64 import b64decode
 from collections.abc import Container
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Annotated, Any, ClassVar
 
@@ -109,7 +109,7 @@ def _one_line(text: str) -> str:
 def _in_range(moment: datetime) -> datetime:
     if not 1900 < moment.year < 3000:
         raise ValueError("The year is out of range")
-    return moment
+    return moment.astimezone(UTC)  # PostgreSQL refuses some offsets that Python takes.
 
 
 def _decoded(content: Any) -> Any:
