@@ -134,15 +134,29 @@ class Entity(Referable, Ledgered):
     def effective_status(self) -> str:
         """What every page, list, notice and export says of where it stands."""
         if (expression := self.status_expression()) is not None:
-            return values_by(type(self), "pk", self.pk, expression)[0][0]
+            return (
+                vars(self).get("stands_at")
+                or values_by(type(self), "pk", self.pk, expression)[0][0]
+            )
         return getattr(self, field.name) if (field := self.status_field()) else ""
 
     def is_withheld(self, column: str) -> bool:
+        if (known := vars(self).get(f"withholds_{column}")) is not None:
+            return known
         condition = self.withheld_columns.get(column)
         return (
             condition is not None
             and type(self)._base_manager.filter(condition, pk=self.pk).exists()
         )
+
+    @classmethod
+    def for_display(cls) -> dict[str, Any]:
+        """Annotations that spare a list a query for each row's status and withheld columns."""
+        status = cls.status_expression()
+        return {
+            f"withholds_{column}": models.Case(models.When(condition, then=True), default=False)
+            for column, condition in cls.withheld_columns.items()
+        } | ({} if status is None else {"stands_at": status})
 
     def standing(self) -> dict[str, Any]:
         """Where it stands, in words. An open form is stale once any of these has changed."""

@@ -9,6 +9,7 @@ from typing import Any
 import django_filters
 from django.db import connection, models
 from django.db.models import QuerySet
+from django.db.models.lookups import Exact
 from django.utils.text import capfirst
 
 from apps.core.kinds import kind_of, slug_of
@@ -28,6 +29,8 @@ def own_fields(model: type[Ledgered]) -> list[Any]:
 
 def with_links(rows: QuerySet, fields: list[Any]) -> QuerySet:
     related = [field.name for field in fields if field.is_relation]
+    if issubclass(rows.model, Entity):
+        rows = rows.annotate(**rows.model.for_display())
     return rows.select_related(*related) if related else rows
 
 
@@ -230,7 +233,7 @@ def _filters(model: type[Entity]) -> Iterator[tuple[str, django_filters.Filter]]
 
 
 def _stands_at(rows: QuerySet, _: str, status: str) -> QuerySet:
-    return rows.alias(stands_at=rows.model.status_expression()).filter(stands_at=status)
+    return rows.filter(Exact(rows.model.status_expression(), status))
 
 
 def _names_record(rows: QuerySet, field: str, name: str) -> QuerySet:
