@@ -50,6 +50,11 @@ class Answers:
         self.choices = [("yes", yes), ("no", no)]
 
 
+class Amount(forms.DecimalField):
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value.normalize():f}" if isinstance(value, Decimal) else value
+
+
 class Percentage(forms.DecimalField):
     widget = forms.TextInput(attrs={"inputmode": "decimal"})
 
@@ -148,7 +153,7 @@ FIELDS: dict[Any, Callable[..., forms.Field]] = {
     int: lambda _, **options: forms.IntegerField(**options),
     float: lambda _, **options: forms.FloatField(**options),
     bool: lambda _, **options: forms.BooleanField(**{**options, "required": False}),
-    Decimal: lambda _, **options: forms.DecimalField(**options),
+    Decimal: lambda _, **options: Amount(**options),
     AwareDatetime: lambda _, label, **options: forms.DateTimeField(
         widget=forms.DateTimeInput({"type": "datetime-local"}), label=f"{label}, UTC", **options
     ),

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from decimal import Decimal
 from typing import Any
 
 from apps.core.models import Entity
@@ -42,5 +43,7 @@ def _digest(value: Any) -> str:
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, Decimal):
+        value = f"{value.normalize():f}"
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return "empty" if value in (None, "", [], {}) else f"“{brief(text, SHOWN_LENGTH)}”"
