@@ -45,13 +45,10 @@ def make() -> statements.Statement:
     return statements.read(text_of(name), statements.ANCHOR)
 
 
-def links(events: QuerySet[Event], *, withholding: bool = False) -> Iterator[chain.Link]:
-    private = Q(subject__audience__isnull=False)
+def links(events: QuerySet[Event], withheld: Q | None = None) -> Iterator[chain.Link]:
     special = {
         "created_at": Func("created_at", function="mc_time", output_field=TextField()),
-        "payload": Case(When(private, then=None), default=F("payload"))
-        if withholding
-        else "payload",
+        "payload": Case(When(withheld, then=None), default=F("payload")) if withheld else "payload",
     }
     rows = events.order_by("seq").values_list(
         *(special.get(name, name) for name in chain.Link._fields)
@@ -62,5 +59,6 @@ def links(events: QuerySet[Event], *, withholding: bool = False) -> Iterator[cha
 def export_lines(*, everything: bool) -> Iterator[str]:
     earlier = [text_of(name) for name in names()]
     last = make()
-    events = links(Event.objects.filter(seq__lte=last.seq), withholding=not everything)
+    private = Q(subject__audience__isnull=False) | Event.holding_withheld_words()
+    events = links(Event.objects.filter(seq__lte=last.seq), None if everything else private)
     return export.lines(list(dict.fromkeys([*earlier, last.text])), events)

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404, StreamingHttpResponse
 from django.utils import timezone
 
-from apps.audit import anchors, dossiers
+from apps.audit import anchors, dossiers, grounds
 from apps.core.models import Record
 from apps.core.reads.exports import attachment
 from apps.core.refusals import Withheld
@@ -25,7 +25,7 @@ def ledger(request: Any) -> StreamingHttpResponse:
 
 def dossier(request: Any, ref: str) -> StreamingHttpResponse:
     record: Any = Record.find(request.user, ref)
-    if record is None or record.model not in dossiers.SUBJECTS:
+    if record is None or record.model not in grounds.SUBJECTS:
         raise Http404
     page = dossiers.page(record, request.user)
     return attachment([page], f"dossier-{record.ref}.html", "text/html")

@@ -1,7 +1,8 @@
-"""What raises an alert. Each monitor yields all that it sees, and what is new is raised."""
+"""Each monitor yields all that it sees. What is new raises an alert, and what has gone closes one."""
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from functools import wraps
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -16,10 +17,14 @@ from apps.core.acting import software_writes
 from apps.core.jobs import each_minute
 from apps.core.models import Refusal
 from apps.missions.models import Mission, Project
+from apps.missions.spend import spend_of
+from apps.org.models import Meeting
 from apps.portfolio.models import Allocation, Halt
 
 STALE_AFTER, STUCK_AFTER = timedelta(days=7), timedelta(hours=1)
 REFUSALS_AN_HOUR = 20
+# Failures and refusals are over once this long has passed without more.
+QUIET_FOR = timedelta(days=1)
 
 
 class Seen(NamedTuple):
@@ -34,10 +39,15 @@ MONITORS: list[Callable[[], None]] = []
 
 def monitor(source: str, severity: str, advice: str) -> Callable[[Monitor], Monitor]:
     def register(look: Monitor) -> Monitor:
-        def raise_what_is_new() -> None:
+        @wraps(look)
+        def keep_alerts_true() -> None:
             seen = {each.occasion: each for each in look()}
-            raised = Alert.objects.filter(source=source, occasion__in=seen)
-            for occasion in sorted(seen.keys() - set(raised.values_list("occasion", flat=True))):
+            standing = Alert.objects.filter(source=source).exclude(status=Alert.Status.CLOSED)
+            raised = set(standing.values_list("occasion", flat=True))
+            if ended := raised - seen.keys():
+                with software_writes("close_alert"):
+                    standing.filter(occasion__in=ended).update(status=Alert.Status.CLOSED)
+            for occasion in sorted(seen.keys() - raised):
                 with software_writes("raise_alert"):
                     Alert.objects.create(
                         source=source,
@@ -46,15 +56,15 @@ def monitor(source: str, severity: str, advice: str) -> Callable[[Monitor], Moni
                         **seen[occasion]._asdict(),
                     )
 
-        MONITORS.append(each_minute(raise_what_is_new))
+        MONITORS.append(each_minute(keep_alerts_true))
         return look
 
     return register
 
 
 def look_at_everything() -> None:
-    for raise_what_is_new in MONITORS:
-        raise_what_is_new()
+    for keep_alerts_true in MONITORS:
+        keep_alerts_true()
 
 
 @monitor(
@@ -74,11 +84,16 @@ def tripped_drawdowns() -> Iterator[Seen]:
         yield Seen(halt.ref, halt.pk, f"{halt.portfolio.name} is halted. {halt.reason}")
 
 
-@monitor("BUDGET", "WARNING", "Read what it achieved, and propose new work if more is worth it.")
+@monitor("BUDGET", "WARNING", "Hold its retrospective, and propose new work if more is worth it.")
 def exhausted_budgets() -> Iterator[Seen]:
+    """A project that only ended with its mission is covered by the mission's alert."""
+    looked_back = Meeting.objects.filter(type="RETROSPECTIVE", status="CLOSED").exclude(about=None)
     for model in (Mission, Project):
-        for pk, ref in model.objects.filter(status="BUDGET_EXHAUSTED").values_list("pk", "ref"):
-            yield Seen(ref, pk, f"{ref} has spent its budget")
+        exhausted = model.objects.filter(status="BUDGET_EXHAUSTED")
+        for work in exhausted.exclude(pk__in=looked_back.values("about")):
+            if spent := [gauge.shown for gauge in spend_of(work) if gauge.is_spent]:
+                sums = " and ".join(f"{each['charged']} of {each['budget']}" for each in spent)
+                yield Seen(work.ref, work.pk, f"{work.ref} has spent its budget: {sums}")
 
 
 @monitor("STALE_DATA", "WARNING", "Import newer prices under its name, or end its allocations.")
@@ -100,19 +115,24 @@ def stuck_jobs() -> Iterator[Seen]:
     jobs = ProcrastinateJob.objects
     overdue = Q(scheduled_at=None) | Q(scheduled_at__lt=now - STUCK_AFTER)
     waiting = jobs.filter(overdue, status="todo", procrastinateevent__at__lt=now - STUCK_AFTER)
-    failed = jobs.filter(procrastinateevent__type="failed", procrastinateevent__at__date=now.date())
+    failed = jobs.filter(
+        status="failed",
+        procrastinateevent__type="failed",
+        procrastinateevent__at__gt=now - QUIET_FOR,
+    )
     for found, words in ((waiting, "have waited for over an hour"), (failed, "have failed")):
         for name in found.values_list("task_name", flat=True).distinct():
-            yield Seen(f"{name} {words} {now:%F}", None, f"Jobs of the kind {name} {words}")
+            yield Seen(f"{name} {words}", None, f"Jobs of the kind {name} {words}")
 
 
 @monitor("REFUSALS", "WARNING", "Read its refusals. Mend its instructions, or suspend it.")
 def repeated_refusals() -> Iterator[Seen]:
-    recent = Refusal.objects.filter(created_at__gt=timezone.now() - timedelta(hours=2))
+    recent = Refusal.objects.filter(
+        created_at__gt=timezone.now() - QUIET_FOR, principal__is_active=True
+    )
     hours = recent.values_list("principal", "principal__name", TruncHour("created_at"))
-    for pk, name, hour, _ in hours.annotate(n=Count("id")).filter(n__gte=REFUSALS_AN_HOUR):
-        message = f"{name} was refused {REFUSALS_AN_HOUR} times or more in an hour"
-        yield Seen(f"{pk} {hour:%F}", pk, message)
+    for pk, name, *_ in hours.annotate(n=Count("id")).filter(n__gte=REFUSALS_AN_HOUR):
+        yield Seen(str(pk), pk, f"{name} was refused {REFUSALS_AN_HOUR} times or more in an hour")
 
 
 @monitor("OVERDUE", "WARNING", "Ask its respondent for the answer.")

@@ -5,17 +5,17 @@ from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
 
-from apps.audit import dossiers, downloads, queries, traces, verification
+from apps.audit import downloads, grounds, queries, traces, verification
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation, ToolCall
 from apps.core.models import Entity, Principal, Record
-from apps.core.reads.listings import listing, newest
+from apps.core.reads.listings import LISTINGS, listing, newest
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import paginate
 from apps.core.refusals import Withheld
 from apps.org.models import Decision, Participant
 from apps.research.models import SealedQuery
 
-SHOWN, TRACES_SHOWN = 20, 8
+SHOWN, TRACES_SHOWN, MOST_FILED = 20, 8, 200
 
 listing(
     AuditRecord,
@@ -43,8 +43,16 @@ listing(
 )
 listing(ToolCall, "tool target success created_by", "What agents say that they did outside.")
 
-for subject in dossiers.SUBJECTS:
-    panel(subject, "audit/dossier_link.html")(lambda *_: {})
+
+def against_its_grounds(request: Any, entity: Entity) -> dict[str, Any] | None:
+    filed = grounds.audit_records(grounds.sections(entity)) & AuditRecord.visible_to(request.user)
+    table = LISTINGS[AuditRecord].table(filed, MOST_FILED)
+    return {"table": table} if table.rows else None
+
+
+for subject in grounds.SUBJECTS:
+    panel(subject, "audit/against.html")(against_its_grounds)
+    panel(subject, "audit/dossier_link.html", last=True)(lambda *_: {})
 
 
 @panel(Entity, "audit/had_read.html")

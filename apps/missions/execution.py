@@ -11,18 +11,20 @@ from apps.missions.models import ExecutionPolicy, Mission, Project
 from apps.missions.models.execution import ASSIGNED
 from apps.org.guidance import pass_checkpoint
 
-# An agent can always say that something is wrong, and give its work back.
+# An agent can always say that something is wrong, give its work back, and report a cost.
 NEVER_STOPPED = {
     "acknowledge",
     "block_task",
     "escalate",
     "fail_task",
+    "report_cost",
     "report_status",
     "signal_drift",
     "report_tool_call",
+    "report_unheard_turn",
 }
 # Permitted without being listed, though a checkpoint can still hold them.
-KEEPING_TASKS = {"claim_task", "renew_lease", "complete_task"}
+KEEPING_TASKS = {"claim_task", "renew_lease"}
 
 
 def governing(agent: Principal, named: Collection[int] = ()) -> list[int]:
@@ -81,6 +83,8 @@ def enforce_execution_policies(actor: Principal, action: Any, data: Any) -> None
 
 
 def _problem(policy: ExecutionPolicy, actor: Principal, action: str) -> str:
+    if action == "complete_task":  # The work is done, whatever has changed since it was claimed.
+        return ""
     if policy.status == ExecutionPolicy.Status.PAUSED:
         return "is paused, so no agent works on it"
     assigned = list(Citation.of(policy, ASSIGNED, Principal))

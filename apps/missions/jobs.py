@@ -15,4 +15,4 @@ def expire_leases() -> None:
     )
     for task in overdue.order_by("id"):
         with software_writes("expire_lease"):
-            progress.expire_if_due(progress.lock_work(task))
+            progress.sweep(task)

@@ -1,13 +1,16 @@
+import csv
+import io
 from functools import cache
 from typing import Any
 
 from django.db.models import Count, Q
-from django.http import HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from apps.core.models import Entity
+from apps.core.models import Citation, Entity, Record
 from apps.core.reads.cells import brief
+from apps.core.reads.exports import attachment
 from apps.core.reads.listings import LISTINGS, listing, with_links
 from apps.core.reads.panels import panel
 from apps.core.reads.tables import Table
@@ -25,7 +28,7 @@ from apps.missions.models import (
     Workflow,
 )
 from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
-from apps.missions.spend import Gauge, monthly, spend_of
+from apps.missions.spend import Gauge, Spend, cannot_pay, monthly, spend_of
 from apps.org.models import Agent, Meeting
 from apps.org.models.shared import Budgeted
 from apps.org.pages.board import ballot
@@ -111,7 +114,8 @@ def stages(request: Any, work: Entity) -> dict[str, Any] | None:
 
 @ballot(Mission, "missions/proposal.html")
 def proposal(mission: Mission) -> dict[str, Any]:
-    return {"mission": mission, "meeting": mission.board_meeting()}
+    latest, involved = mission.board_meeting(), Citation.of(mission, "involved", Record)
+    return {"mission": mission, "meeting": latest, "latest": latest, "involved": involved}
 
 
 @panel(Mission, "missions/work.html")
@@ -144,8 +148,10 @@ def work(request: Any, undertaking: Undertaking) -> dict[str, Any] | None:
 def spend(request: Any, scope: Budgeted) -> dict[str, Any] | None:
     if getattr(scope, "type", "") == "BOARD" or getattr(scope, "status", "") == "PROPOSED":
         return None
+    is_sitting = isinstance(scope, Meeting) and not scope.ended_at
     return {
         "spend": spend_of(scope),
+        "cannot_pay": cannot_pay(scope, request.user) if is_sitting else [],
         "heading": "Spend today" if isinstance(scope, Agent) else "Spend",
     }
 
@@ -161,8 +167,8 @@ def _against_budget(spends: dict[Mission, Gauge]) -> dict[str, Any]:
     }
     parts = {
         "Reported": ([g.reported for g in gauges], {"color": "var(--accent)"}),
-        "Assumed": ([g.charged - g.reported for g in gauges], {"color": "var(--warn)"}),
-        "Reserved": ([g.reserved for g in gauges], {"color": "var(--accent)", "opacity": 0.3}),
+        "Assumed": ([g.assumed for g in gauges], {"color": "var(--warn)"}),
+        "Reserved": ([g.reserved for g in gauges], {"color": "var(--learned)"}),
     }
     bar = {**row, "type": "bar", "orientation": "h", "width": 0.45}
     limit = {"symbol": "line-ns", "size": 22, "line": {"width": 2, "color": "var(--ink)"}}
@@ -186,6 +192,20 @@ def _against_budget(spends: dict[Mission, Gauge]) -> dict[str, Any]:
     }
 
 
+def spend_as_csv(request: Any) -> StreamingHttpResponse:
+    """The chart's figures, for every mission that the board has decided on."""
+    amounts = ("budget", "reported", "assumed", "reserved", "overrun")
+    heads = [f"{name}_{unit}" for unit in Spend._fields for name in amounts]
+    decided = Mission.visible_to(request.user).exclude(status="PROPOSED").order_by("-id")
+    rows = (
+        [each.ref, each.status, *(getattr(gauge, n) for gauge in spend_of(each) for n in amounts)]
+        for each in decided
+    )
+    text = io.StringIO()
+    csv.writer(text).writerows([["mission", "status", *heads], *rows])
+    return attachment([text.getvalue()], "mission-spend.csv", "text/csv; charset=utf-8")
+
+
 def missions(request: Any) -> HttpResponse:
     visible = Mission.visible_to(request.user).select_related("owner").order_by("-id")
     counted = visible.annotate(
@@ -207,4 +227,7 @@ def missions(request: Any) -> HttpResponse:
     return render(request, "missions/room.html", context)
 
 
-urlpatterns = [path("missions/", missions, name="missions")]
+urlpatterns = [
+    path("missions/", missions, name="missions"),
+    path("missions/spend/", spend_as_csv, name="mission_spend"),
+]

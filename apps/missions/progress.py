@@ -11,8 +11,8 @@ from apps.core.refusals import Invalid
 from apps.core.writes.grants import grant, revoke
 from apps.missions.models import Blocker, Claim, Mission, Task, Undertaking
 from apps.missions.models.undertakings import OPEN_TASK, TAKES_WORK
-from apps.missions.spend import spend_of
-from apps.org.models import Channel
+from apps.missions.spend import payers, spend_of
+from apps.org.models import Channel, Meeting
 
 MOST_LEASES = 3
 
@@ -55,6 +55,9 @@ def finish(task: Task, status: str, reason: str) -> Task:
         for each, how, why in ended:  # Grows as it goes: a chain of blockers can be long.
             if each.lock().status not in OPEN_TASK:
                 continue
+            if claim := each.open_claim():
+                said = f"Stop work, and report what it cost: {each.ref} was cancelled"
+                notify(claim.created_by_id, each, said)
             _release(each)
             done = each.claims.filter(outcome="DONE").first()
             each.update(status=how, reason=why, result=done and done.result)
@@ -98,18 +101,24 @@ def cancel_if_exhausted(task: Task) -> bool:
     return False
 
 
-def expire_if_due(task: Task) -> None:
-    """The caller holds the work's locks. What an expired lease cost is unknown."""
+def expire_if_due(task: Task) -> bool:
+    """The caller holds the work's locks, and afterwards sees to any budget that is spent."""
     with acting_as("runtime"):
-        if not task.claims.filter(outcome="", expires_at__lte=timezone.now()).update(
-            outcome="EXPIRED"
-        ):
-            return
+        overdue = task.claims.filter(outcome="", expires_at__lte=timezone.now())
+        if not overdue.update(outcome="EXPIRED"):
+            return False
         if task.claims.filter(outcome="EXPIRED").count() >= MOST_LEASES:
             finish(task, Task.Status.FAILED, f"{MOST_LEASES} leases expired without a result.")
         else:
             requeue(task)
+    return True
+
+
+def sweep(task: Task, claimant_id: int | None = None) -> Task:
+    """Lock its work, and end its lease if that has run out."""
+    if expire_if_due(lock_work(task, claimant_id)):
         exhaust_what_is_spent(task)
+    return task
 
 
 def exhaust_what_is_spent(task: Task) -> None:
@@ -127,6 +136,12 @@ def exhaust_what_is_spent(task: Task) -> None:
         _end_projects(task.mission)
 
 
+def exhaust_what_a_meeting_spent(meeting: Meeting) -> None:
+    for work in filter(None, payers(meeting)):
+        if work.lock().status == "ACTIVE" and any(gauge.is_spent for gauge in spend_of(work)):
+            _exhaust(work)
+
+
 def _exhaust(work: Undertaking) -> None:
     with acting_as("runtime"):
         work.update(status="BUDGET_EXHAUSTED")
@@ -141,9 +156,10 @@ def _exhaust(work: Undertaking) -> None:
 
 def _end_projects(mission: Mission) -> None:
     """One that is not active cannot be exhausted. It is cancelled once its last lease has ended."""
+    reason = f"Its mission, {mission.ref}, ran out of budget."
     with acting_as("runtime"):
         for project in mission.projects.filter(status__in=TAKES_WORK).order_by("id"):
             if project.status == "ACTIVE":
-                project.update(status="BUDGET_EXHAUSTED")
+                project.update(status="BUDGET_EXHAUSTED", reason=reason)
             elif not project.tasks.filter(status__in=OPEN_TASK).exists():
-                project.update(status="CANCELLED")
+                project.update(status="CANCELLED", reason=reason)

@@ -6,13 +6,25 @@ from apps.core.models import Principal, Record
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.missions.actions import steering
-from apps.missions.actions.claims import claim_task, claimable, complete_task
+from apps.missions.actions.claims import claim_task, complete_task, report_cost
 from apps.missions.actions.tasks import unblock_task
 from apps.missions.actions.undertakings import revise_mission
 from apps.missions.actions.workflows import satisfy_stage, skip_stage
-from apps.missions.models import Blocker, Claim, Mission, Participation, Project, Task, Undertaking
+from apps.missions.claiming import claimable
+from apps.missions.models import (
+    Blocker,
+    Claim,
+    MeetingCost,
+    Mission,
+    Participation,
+    Project,
+    Task,
+    Undertaking,
+)
+from apps.missions.models.tasks import UNREPORTED
 from apps.missions.models.undertakings import ENDED, OPEN_TASK
 from apps.missions.spend import spend_of
+from apps.org.actions.meetings import convene_meeting
 from apps.org.activity import shows_activity
 from apps.org.metrics import Window, metric
 from apps.org.models import Agent, Decision, Meeting, Turn
@@ -25,6 +37,15 @@ waits(claim_task, "Claim it")(claimable)
 def claimed(claimant: Principal) -> QuerySet[Task]:
     mine = Claim.objects.filter(created_by=claimant, outcome="")
     return Task.objects.filter(status__in=("CLAIMED", "IN_PROGRESS"), pk__in=mine.values("task"))
+
+
+@waits(report_cost, "Say what it cost, which frees what it reserved")
+def cut_short(reporter: Principal) -> QuerySet[Claim]:
+    theirs = Q(created_by=reporter)
+    if reporter.has_perm("budget_mission"):
+        theirs |= Q(created_by__is_active=False)
+    reserving = Q(reserved_money__gt=0) | Q(reserved_tokens__gt=0)
+    return Claim.objects.filter(UNREPORTED, reserving, theirs)
 
 
 @waits(unblock_task, "Clear what blocks it, then unblock it")
@@ -67,14 +88,21 @@ def _register_steering(model: Any) -> None:
         projects = Project.objects.filter(mission=OuterRef("pk")).exclude(status__in=ENDED)
         return mine(owner, "ACTIVE").filter(~Exists(tasks), ~Exists(projects))
 
+    def to_meet(owner: Principal, status: str, kind: str) -> QuerySet:
+        called = Meeting.objects.filter(about=OuterRef("pk"), type=kind)
+        standing = called.exclude(status="ABANDONED").exclude(decisions__outcome="REJECTED")
+        return mine(owner, status).filter(~Exists(standing))
+
     startable = {"mission__status": "ACTIVE"} if model is Project else {}
-    waits(steering.start[model], "Hold its kickoff, then start it")(
-        lambda owner: mine(owner, "PLANNING").filter(**startable)
+    waits(convene_meeting, "Convene a kickoff about it")(
+        lambda owner: to_meet(owner, "PLANNING", "KICKOFF").filter(**startable)
     )
+    waits(steering.start[model], "Start it")(lambda owner: mine(owner, "PLANNING"))
     waits(steering.review[model], "Add tasks, or send it to review")(finished)
-    waits(steering.close[model], "Hold its retrospective, then close it")(
-        lambda owner: mine(owner, "REVIEWING")
+    waits(convene_meeting, "Convene a retrospective about it")(
+        lambda owner: to_meet(owner, "REVIEWING", "RETROSPECTIVE")
     )
+    waits(steering.close[model], "Close it")(lambda owner: mine(owner, "REVIEWING"))
 
 
 _register_steering(Mission)
@@ -133,8 +161,9 @@ def task_success(window: Window) -> float | None:
 
 @metric("cost", "Reported cost in dollars", better="DOWN")
 def cost(window: Window) -> float | None:
+    spoken = (window.of(Turn.objects), window.of(MeetingCost.objects))
     sums = [
         rows.aggregate(total=Sum("money"))["total"]
-        for rows in (window.of(Claim.objects, at="updated_at"), window.of(Turn.objects))
+        for rows in (window.of(Claim.objects, at="updated_at"), *spoken)
     ]
-    return float(sum(filter(None, sums))) if sums != [None, None] else None
+    return float(sum(filter(None, sums))) if set(sums) != {None} else None

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet, Sum
 
 from apps.core.database.lookup import prepared
-from apps.core.models import Principal
+from apps.core.models import Principal, Record
 from apps.core.reads.cells import dollars
-from apps.missions.models import Claim, PaymentProfile
-from apps.org.models import Turn
+from apps.missions.models import Claim, MeetingCost, Mission, PaymentProfile, Project
+from apps.org.models import Meeting, Turn
 from apps.org.models.shared import Budgeted
 
 
@@ -25,6 +25,8 @@ class Gauge:
     reserved: Decimal
     # How many claims and turns ended without saying what they cost.
     unreported: int
+    # The part of the charge that is for leases taken away, whose reports are still to come.
+    pending: Decimal
 
     @property
     def overrun(self) -> Decimal:
@@ -33,20 +35,21 @@ class Gauge:
         )
 
     @property
+    def assumed(self) -> Decimal:
+        return self.charged - self.reported
+
+    @property
     def is_spent(self) -> bool:
-        return self.budget is not None and self.charged >= self.budget
+        return self.budget is not None and self.charged - self.pending >= self.budget
 
     @property
     def shown(self) -> dict[str, str]:
         """In words. Of the optional amounts, only those that are not zero."""
-        optional = {
-            "reserved": self.reserved,
-            "overrun": self.overrun,
-            "assumed": self.charged - self.reported,
-        }
+        optional = {"reserved": self.reserved, "overrun": self.overrun, "assumed": self.assumed}
         amounts = {
             "budget": self.budget,
             "reported": self.reported,
+            "charged": self.charged,
             **{k: v for k, v in optional.items() if v},
         }
         return {
@@ -77,8 +80,23 @@ class Spend(NamedTuple):
 
 def spend_of(scope: Budgeted) -> Spend:
     [row] = prepared("SELECT * FROM mc_spend(%s::bigint)", [scope.pk])
-    money = Gauge("money", scope.budget_money, *row[:4])
-    return Spend(money, Gauge("tokens", scope.budget_tokens, *row[4:]))
+    money = Gauge("money", scope.budget_money, *row[:5])
+    return Spend(money, Gauge("tokens", scope.budget_tokens, *row[5:]))
+
+
+def cannot_pay(meeting: Budgeted, speaker: Principal) -> list[Record]:
+    """The records whose budgets have nothing left for this speaker's turn."""
+    found = prepared("SELECT mc_cannot_pay(%s::bigint, %s::bigint)", [meeting.pk, speaker.pk])
+    return list(Record.objects.filter(pk__in=[pk for (pk,) in found]).order_by("id"))
+
+
+def payers(meeting: Meeting | None) -> tuple[Mission | None, Project | None]:
+    about = meeting and meeting.about_id
+    found = dict(prepared("SELECT is_mission, id FROM mc_payers(%s::bigint)", [about]))
+    return (
+        Mission.objects.get(pk=found[True]) if True in found else None,
+        Project.objects.get(pk=found[False]) if False in found else None,
+    )
 
 
 class Cost(NamedTuple):
@@ -92,15 +110,17 @@ def of_the_company() -> dict[str, Cost]:
     ended = Claim.objects.exclude(outcome="")
     # The turns that `mc_spend` charges: a person's only if it reports a cost.
     spoken = Turn.objects.filter(Q(created_by__kind="AGENT") | ~Q(money=None, tokens=None))
-    parts = {"tasks": _cost(ended), "meetings": _cost(spoken)}
+    tasks, meetings = _cost(ended), _total(_cost(spoken), _cost(MeetingCost.objects.all()))
+    return {"tasks": tasks, "meetings": meetings, "whole": _total(tasks, meetings)}
+
+
+def _total(*parts: Cost) -> Cost:
     money, tokens, unreported = (
-        [each for each in column if each is not None]
-        for column in zip(*parts.values(), strict=True)
+        [each for each in column if each is not None] for column in zip(*parts, strict=True)
     )
-    whole = Cost(
+    return Cost(
         Decimal(sum(money)) if money else None, sum(tokens) if tokens else None, sum(unreported)
     )
-    return {**parts, "whole": whole}
 
 
 def _cost(rows: QuerySet) -> Cost:

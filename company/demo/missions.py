@@ -4,11 +4,12 @@ from typing import Any
 
 from apps.missions.actions import steering
 from apps.missions.actions.claims import block_task, claim_task, complete_task, fail_task
-from apps.missions.actions.tasks import create_task
+from apps.missions.actions.meetings import report_unheard_turn
+from apps.missions.actions.tasks import cancel_task, create_task
 from apps.missions.actions.undertakings import create_project, propose_mission
 from apps.missions.models import Mission, Task, Undertaking
 from apps.org.actions.decisions import decide_in_meeting
-from apps.org.actions.meetings import convene_meeting
+from apps.org.actions.meetings import convene_meeting, take_turn
 from apps.research.models import Hypothesis
 from company.demo.cast import approve, who
 
@@ -104,6 +105,34 @@ def _leave_one_under_way() -> None:
     block_task(
         who("intel"), task=older, reason="The only source needs a licence.", money=1, tokens=50_000
     )
+    dropped = _task(mission, "Price a second data vendor", "intel", 4, **tokens)
+    claim_task(who("intel"), task=dropped)
+    cancel_task(who("ops"), task=dropped, reason="We will not buy data before the calculation.")
+    fail_task(
+        who("intel"), task=dropped, reason="Stopped after one quote.", money="0.40", tokens=20_000
+    )
+    _meet_beyond_the_budget(mission)
+
+
+def _meet_beyond_the_budget(mission: Mission) -> None:
+    meeting = convene_meeting(
+        who("ops"),
+        type="STANDUP",
+        subject="Go on without prices from before 1999",
+        about=mission,
+        participants=["intel", "critic"],
+        budget_money="0.50",
+    )
+    take_turn(
+        who("intel"),
+        meeting=meeting,
+        body="The licence would cost more than this whole mission.",
+        stance="SUPPORTS",
+        money="0.55",
+        tokens=30_000,
+    )
+    report_unheard_turn(who("critic"), meeting=meeting, money="0.20", tokens=12_000)
+    decide_in_meeting(who("ops"), meeting=meeting, rationale="The calculation does not need them.")
 
 
 def _begin(objective: str, scope: str, rationale: str, **terms: Any) -> Mission:

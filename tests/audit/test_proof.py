@@ -215,7 +215,7 @@ def test_a_dossier_is_checked_against_the_ledger(taken_away, capsys):
     page = dossier.read_text()
     assert all(each.ref in page for each in (found, doubt, registration, registration.open_run))
     assert "<b>It is so" not in page
-    assert f"<dd>It is {effect.value:.4g} ({effect.ref})</dd>" in page
+    assert f"<p>It is {effect.value:.4g} ({effect.ref})</p>" in page
     given = [taken_away("/audit/export/", "l"), "--anchor", taken_away("/audit/anchor/", "a")]
     check(*given, "--dossier", dossier)
     assert "The dossier is as it was signed" in capsys.readouterr().out

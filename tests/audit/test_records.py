@@ -3,8 +3,9 @@ from apps.audit.models import AuditRecord
 from apps.core.actions.people import remove_person
 from apps.core.models import Refusal
 from apps.core.reads.inbox import Inbox
+from apps.org.models import Agent
 from apps.research.models import Dataset
-from tests.support.cast import draft, refused, who
+from tests.support.cast import draft, invite, refused, who
 
 
 def filed(target=None, by="auditor", **changes):
@@ -76,3 +77,12 @@ def test_a_finding_about_a_private_record_is_private(browse):
     record = filed(Refusal.objects.get(), respondent="board")
     assert browse("viewer").get(record.get_absolute_url()).status_code == 404
     assert browse("board").get(record.get_absolute_url()).status_code == 200
+
+
+def test_a_person_or_agent_answers_for_themselves(db):
+    agent = Agent.objects.get(name="QUANT")
+    invite("ada", "viewer")
+    against = [filed(each).respondent for each in (agent, who("quant"), who("ada"))]
+    assert against == [who("quant"), who("quant"), who("ada")]
+    remove_person(who("board"), person="ada")
+    assert {filed(each).respondent for each in (who("ada"), who("auditor"))} == {who("gov")}

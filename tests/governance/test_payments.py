@@ -1,13 +1,15 @@
 import subprocess
+from datetime import timedelta
 
 import pytest
 
 from apps.missions.actions.payments import add_payment_profile, change_payment_profile
 from apps.missions.models import PaymentProfile
+from apps.missions.spend import spend_of
 from company.client import Problem
 from company.postgres import binaries
 from tests.support import databases
-from tests.support.cast import refused, who
+from tests.support.cast import active_mission, refused, who
 
 IBAN, SPACED = "DE89370400440532013000", "de89 3704 0044 0532 0130 00"
 TERMS = {"label": "Data", "payee": "Vendor", "amount": "300", "schedule": "QUARTERLY"}
@@ -65,3 +67,20 @@ def test_active_profiles_add_up_to_a_monthly_cost(browse):
     paused = add_payment_profile(who("board"), iban=IBAN, **TERMS)
     change_payment_profile(who("board"), profile=paused, status="PAUSED")
     assert browse("viewer").get("/missions/").context["monthly"] == [("EUR", 200)]
+
+
+def test_a_recurring_cost_stays_a_monthly_rate_and_is_never_paid_or_charged(clock, browse):
+    mission = active_mission(budget_money=10)
+    profile = add_payment_profile(who("board"), iban=IBAN, **TERMS)
+    for _ in range(2):
+        clock.advance(timedelta(days=92))
+        assert "100.00 EUR a month" in browse("viewer").get("/missions/").text
+    assert (profile.record.events.count(), spend_of(mission).money.charged) == (1, 0)
+    change_payment_profile(who("board"), profile=profile, status="ENDED")
+    clock.advance(timedelta(days=92))
+    assert browse("viewer").get("/missions/").context["monthly"] == []
+
+
+def test_a_wrong_currency_is_explained(db):
+    with refused("INVALID_INPUT", "three letters, such as EUR"):
+        add_payment_profile(who("board"), iban=IBAN, currency="€", **TERMS)

@@ -1,5 +1,6 @@
 import pytest
 
+from apps.core.actions.people import invite_person
 from apps.missions.actions.workflows import (
     define_workflow,
     satisfy_stage,
@@ -14,7 +15,8 @@ from apps.org.actions.objectives import (
     revise_objective,
     set_objective,
 )
-from tests.support.cast import draft, fresh, refused, task, waiting, who
+from company.client import Problem
+from tests.support.cast import draft, finding, fresh, judged, objection, refused, task, waiting, who
 from tests.support.sql import together
 
 STAGES = [
@@ -116,3 +118,39 @@ def test_an_objectives_optional_parts_can_be_removed(browse):
     assert (aim.horizon, aim.measure) == ("", "Sharpe")
     board.post(f"/do/revise_objective/?objective={aim.ref}", {**sent, **dict.fromkeys(parts, "")})
     assert [getattr(fresh(aim), name) for name in parts] == ["", "", "", None]
+
+
+def test_a_stage_takes_only_a_record_about_its_own_work(api, sql):
+    ours, other = (
+        judged().hypothesis,
+        judged(draft(claim="Dips recover"), dataset="edge").hypothesis,
+    )
+    stages = [
+        "1, Interpret, QUANT, finding",
+        "1, Doubt, CRITIC, objection",
+        "1, Next, QUANT, hypothesis",
+    ]
+    workflow = define_workflow(who("ops"), name="Review", stages=stages)
+    start_workflow(who("ops"), work=ours, workflow=workflow)
+    assert not start_workflow.is_offered(who("ops"), ours)
+    interpret, doubt, follow = Participation.objects.order_by("id")
+    right, wrong = finding(ours), finding(other)
+    with pytest.raises(Problem, match="about other work"):
+        api("quant").act("satisfy_stage", participation=interpret.ref, artifact=wrong.ref)
+    for stage, astray in ((doubt, objection(wrong, "COST_UNDERSTATED")), (follow, other)):
+        with sql.refused(stage.agent.username, "stage_is_satisfied_for_its_own_work"):
+            sql.update(stage, status="SATISFIED", artifact_id=astray)
+    child = draft(parent=ours, derivation="SPECIALISATION")
+    for stage, fit in (
+        (interpret, right),
+        (doubt, objection(right, "COST_UNDERSTATED")),
+        (follow, child),
+    ):
+        assert satisfy_stage(stage.agent, participation=stage, artifact=fit).status == "SATISFIED"
+
+
+def test_a_stage_is_written_in_the_words_that_pages_show(db):
+    invite_person(who("board"), name="Ada Byron", username="ada", roles=["viewer"])
+    line = "1, Compose, Ada Byron, Strategy version"
+    stage = define_workflow(who("ops"), name="Flow", stages=[line]).stages.get()
+    assert (stage.owner, stage.expects) == (who("ada"), "strategyversion")

@@ -1,3 +1,4 @@
+import csv
 from datetime import timedelta
 from decimal import Decimal
 from functools import partial
@@ -10,11 +11,15 @@ from apps.core.writes.actions import ACTIONS
 from apps.missions.actions.claims import claim_task, complete_task
 from apps.missions.actions.undertakings import create_project
 from apps.missions.models import Claim
-from apps.missions.progress import expire_if_due, lock_work
+from apps.missions.progress import sweep
 from apps.missions.spend import of_the_company, spend_of
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.org.actions.staffing import set_daily_budget
+from company.client import Problem
+from tests.missions.pages import sent
+from tests.missions.test_rules import active_project
+from tests.missions.test_steering import steer
 from tests.missions.test_tasks import EIGHT
 from tests.support.cast import (
     active_mission,
@@ -25,8 +30,10 @@ from tests.support.cast import (
     refused,
     task,
     turn_back,
+    waiting,
     who,
 )
+from tests.support.forms import forms_in, submit
 from tests.support.sql import racing, together
 
 
@@ -211,7 +218,7 @@ def test_a_lease_that_outlives_its_missions_budget_leaves_nothing_waiting(owner)
     spend(costly, money=10)
     turn_back(owner, slow.claims.get(), expires_at=timezone.now())
     with software_writes("test", "job"):
-        expire_if_due(lock_work(slow))
+        sweep(slow)
     assert (fresh(mission).status, fresh(slow).status) == ("BUDGET_EXHAUSTED", "CANCELLED")
 
 
@@ -219,3 +226,60 @@ def test_the_company_counts_a_persons_tokens_as_the_meeting_does(db):
     sitting = meeting(participants=["viewer"])
     take_turn(who("viewer"), meeting=sitting, body="With help", tokens=500)
     assert of_the_company()["meetings"].tokens == spend_of(sitting).tokens.reported == 500
+
+
+def test_a_claim_that_the_budget_refuses_says_so(browse):
+    dear = task(mission=active_mission(budget_money=10), budget_money=11, assignee="viewer")
+    page = sent(browse("viewer"), "claim_task", task=dear)
+    assert "The claim was refused, and the task has ended" in page and "recorded" not in page
+
+
+def test_an_amount_that_is_not_reserved_is_not_dropped_in_silence(browse):
+    work = task(budget_money=5, assignee="viewer")
+    page = sent(browse("viewer"), "claim_task", {"reserve_money": "1"}, task=work)
+    assert "not your amount" in page and work.open_claim().reserved_money == 5
+
+
+def test_no_claim_is_offered_while_others_hold_the_whole_budget(api):
+    mission = active_mission(budget_money=10)
+    claim_task(who("strat"), task=task(mission=mission, budget_money=10))
+    for work in (task(mission=mission, budget_money=1), task(mission=mission)):
+        assert "claim_task" not in api("quant").record(work.ref)["actions"]
+        with refused("OVER_BUDGET"):
+            claim_task(who("quant"), task=work, reserve_money=0)
+    assert waiting("quant") == []
+
+
+@pytest.mark.parametrize("ending", ["CLOSED", "BUDGET_EXHAUSTED"])
+def test_an_overrun_cannot_be_erased_once_the_work_has_ended(api, browse, sql, ending):
+    mission, board = active_mission(budget_money=10), browse("board")
+    part = active_project(mission, budget_money=10)
+    path = f"/do/budget_mission/?mission={mission.ref}"
+    (left_open,) = (each for each in forms_in(board.get(path).text) if "mission" in each.controls)
+    if ending == "BUDGET_EXHAUSTED":
+        task(mission=mission, budget_money=1)
+    spend(task(project=part, budget_money=5), money=12)
+    for work in (part, mission) if ending == "CLOSED" else ():
+        held("RETROSPECTIVE", steer("review", work))
+        steer("close", work)
+    assert submit(board, path, left_open, budget_money="99").status_code == 409
+    for work, rule in ((mission, "revise_mission"), (part, "budget_project")):
+        noun = work._meta.model_name
+        with pytest.raises(Problem, match="only while its status is PLANNING or ACTIVE"):
+            api("board").act(f"budget_{noun}", **{noun: work.ref}, budget_money=99)
+        with sql.refused("board", rule):
+            sql.update(work, budget_money=99)
+        assert (fresh(work).status, spend_of(fresh(work)).money.overrun) == (ending, 2)
+
+
+def test_the_chart_tells_its_series_apart_and_gives_their_figures(browse):
+    mission = active_mission(budget_money=10)
+    spend(task(mission=mission, budget_money=2), money="1.5")
+    spend(task(mission=mission, budget_money=3))
+    claim_task(who("quant"), task=task(mission=mission, budget_money=4))
+    room = browse("viewer").get("/missions/")
+    assert len({bar["marker"]["color"] for bar in room.context["chart"]["data"][:3]}) == 3
+    assert 'href="/missions/spend/"' in room.text
+    (row,) = csv.DictReader(browse("viewer").get("/missions/spend/").getvalue().decode().split())
+    figures = [float(row[f"{n}_money"]) for n in ("budget", "reported", "assumed", "reserved")]
+    assert (row["mission"], figures) == (mission.ref, [10, 1.5, 3, 4])

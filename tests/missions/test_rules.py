@@ -1,6 +1,8 @@
 """The rules of missions, projects, tasks and workflows, against raw SQL."""
 
+from apps.core.actions.people import remove_person
 from apps.missions.actions.claims import block_task, claim_task
+from apps.missions.actions.execution import set_execution_policy
 from apps.missions.actions.tasks import cancel_task
 from apps.missions.actions.workflows import define_workflow, start_workflow
 from apps.research.models import Dataset
@@ -143,3 +145,30 @@ def test_a_workflow_takes_only_work(sql):
     taken = start_workflow(who("ops"), workflow=workflow, work=task())
     with sql.refused("runtime", "work_has_allowed_kind"):
         sql.copy(taken, status="PENDING", work_id=Dataset.objects.first())
+
+
+def test_tasks_and_stages_go_to_those_who_can_work(sql):
+    work = task(assignee="quant")
+    workflow = define_workflow(who("ops"), name="Flow", stages=["1, Draft, QUANT, hypothesis"])
+    remove_person(who("board"), person="viewer")
+    for unfit in map(who, ("engine", "viewer")):
+        with sql.refused("ops", "assignee_can_work"):
+            sql.copy(work, assignee_id=unfit)
+        with sql.refused("runtime", "assignee_can_work"):
+            sql.update(work, assignee_id=unfit)
+        with sql.refused("ops", "stage_owner_can_work"):
+            another = sql.copy(workflow, name="Another")
+            sql.copy(workflow.stages.get(), workflow_id=another, owner_id=unfit)
+
+
+def test_a_live_mission_has_one_execution_policy(sql):
+    terms = {"title": "Careful", "confidence": "LOW", "permitted_actions": ["send_message"]}
+    policy = set_execution_policy(who("board"), mission=planned_mission(), **terms)
+    ended = steer("cancel", planned_mission(), reason="Unwanted")
+    for mission, rule in (
+        (policy.mission, "one_policy_a_mission"),
+        (ended, "policy_governs_live_work"),
+    ):
+        assert not set_execution_policy.is_offered(who("board"), mission)
+        with sql.refused("board", rule):
+            sql.copy(policy, mission_id=mission)

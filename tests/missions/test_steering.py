@@ -104,14 +104,21 @@ def test_each_state_waits_in_its_owners_inbox(db):
         return [action for ref, action in waiting("ceo") if ref == mission.ref]
 
     mission = planned_mission()
-    assert steps() == ["start_mission"]
+    assert steps() == ["convene_meeting"]
+    kickoff = meeting(type="KICKOFF", about=mission)
+    assert steps() == []
+    decide_in_meeting(who("ops"), meeting=kickoff, outcome="REJECTED", rationale="Not yet")
+    assert steps() == ["convene_meeting"]
     held("KICKOFF", mission)
+    assert steps() == ["start_mission"]
     steer("start", mission)
     work = task(mission=mission)
     assert steps() == []
     complete_task(who("quant"), task=claim_task(who("quant"), task=work))
     assert steps() == ["review_mission"]
     steer("review", mission)
+    assert steps() == ["convene_meeting"]
+    held("RETROSPECTIVE", mission)
     assert steps() == ["close_mission"]
 
 

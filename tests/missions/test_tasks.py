@@ -16,6 +16,7 @@ from apps.missions.actions.claims import (
 from apps.missions.actions.tasks import cancel_task, unblock_task
 from apps.missions.models import Claim, Task
 from apps.missions.spend import spend_of
+from tests.missions.pages import sent
 from tests.support.cast import active_mission, draft, fresh, refused, task, turn_back, waiting, who
 from tests.support.sql import together
 
@@ -70,6 +71,8 @@ def test_a_late_result_is_refused_before_and_after_the_lease_is_swept(owner, sql
     with sql.refused("runtime", "late_result_is_refused"):
         sql.update(work.claims.get(), outcome="EXPIRED")
     turn_back(owner, work.claims.get(), expires_at=timezone.now())
+    with sql.refused("quant", "late_result_is_refused"):
+        sql.update(work.claims.get(), outcome="DONE")
     for too_late in (complete_task, renew_lease):
         with refused("LEASE_EXPIRED"):
             too_late(who("quant"), task=work)
@@ -188,3 +191,27 @@ def test_a_removed_persons_task_goes_back_to_everyone(db):
     work = claim_task(who("viewer"), task=task(assignee="viewer"))
     remove_person(who("board"), person="viewer")
     assert claim_task(who("quant")) == work
+
+
+def test_a_task_is_blocked_and_unblocked_from_its_page(browse):
+    first, work = task(), task(assignee="viewer")
+    viewer, board = browse("viewer"), browse("board")
+    sent(viewer, "claim_task", task=work)
+    page = sent(viewer, "block_task", {"reason": "No licence", "money": "2"}, task=work)
+    assert 'data-status="BLOCKED"' in page and "No licence" in page and "to unblock it" in page
+    assert work.ref in viewer.get("/list/task/?status=BLOCKED").text
+    sent(board, "unblock_task", {"answer": "Bought"}, task=work)
+    sent(viewer, "claim_task", task=work)
+    page = sent(viewer, "block_task", {"reason": "Later", "blockers": [first.ref]}, task=work)
+    assert f"Waiting for {first.ref} to be done" in page
+    assert "unblock_task" not in board.get(work.get_absolute_url()).text
+
+
+def test_a_task_is_blocked_and_unblocked_by_api(api):
+    quant, ops, work = api("quant"), api("ops"), task().ref
+    quant.act("claim_task", task=work)
+    assert quant.act("block_task", task=work, reason="No prices")["status"] == "BLOCKED"
+    assert "claim_task" not in quant.record(work)["actions"]
+    assert [step["action"] for step in ops.me()["inbox"]] == ["unblock_task"]
+    assert ops.act("unblock_task", task=work, answer="Imported")["status"] == "QUEUED"
+    assert quant.act("claim_task")["ref"] == work

@@ -11,5 +11,5 @@ class AcknowledgeAlert(Input):
 
 @action("Acknowledge", needs="audit.Alert:acknowledge", on="alert")
 def acknowledge_alert(actor: Principal, data: AcknowledgeAlert) -> Alert:
-    """Say that you have seen it. That clears the alert, and not its cause."""
+    """Say that you have seen it. That clears it from the inbox. It closes when its cause ends."""
     return data.alert.update(status=Alert.Status.ACKNOWLEDGED, note=data.note or "")

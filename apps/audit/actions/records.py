@@ -10,9 +10,11 @@ from apps.core.actions.notices import notify
 from apps.core.models import Citation, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import may_change
 from apps.core.writes.forms import Menu
 from apps.core.writes.grants import grant
 from apps.core.writes.inputs import Count, Input, Prose, Records
+from apps.org.models import Agent
 
 CAN_ANSWER = {"kind__in": ("HUMAN", "AGENT"), "is_active": True}
 
@@ -22,8 +24,8 @@ class FileAuditRecord(Input):
     severity: AuditRecord.Severity
     finding: Prose
     respondent: Annotated[Principal | None, Menu(**CAN_ANSWER)] = None
-    """Who must answer. If none is named: the record's author, or for what software wrote,
-    the Governance Director."""
+    """Who must answer. If none is named: the person or agent that it is against, or else the
+    record's author. If they cannot answer, the Governance Director."""
     evidence: Records = []
     days: Annotated[Count, Field(ge=1, le=365, title="Days to answer")] = USUAL_DAYS
 
@@ -48,11 +50,17 @@ def file_audit_record(actor: Principal, data: FileAuditRecord) -> AuditRecord:
 
 def _natural_respondent(target: Record, auditor: Principal) -> Principal:
     able = Principal.objects.filter(**CAN_ANSWER).exclude(pk=auditor.pk).order_by("id")
-    found = able.filter(pk=target.created_by_id).first()
+    found = able.filter(pk=_answerable_for(target)).first()
     found = found or able.filter(groups__name="charter:Governance Director").first()
     if found is None:
-        raise Invalid({"respondent": "Its author cannot answer. Name someone who can."})
+        raise Invalid({"respondent": "Name someone who can answer for it."})
     return found
+
+
+def _answerable_for(target: Record) -> int:
+    if target.model is Agent:
+        return target.entity().principal_id
+    return target.pk if target.model is Principal else target.created_by_id
 
 
 class AnswerAuditRecord(Input):
@@ -76,7 +84,7 @@ class ResolveAuditRecord(Input):
     "Resolve",
     needs="audit.AuditRecord:resolve",
     on="audit_record",
-    offered=lambda actor, filed: filed.respondent_id != actor.pk,
+    requires=[may_change("respondent_does_not_resolve", to=lambda *_: {"resolution": "Any"})],
 )
 def resolve_audit_record(actor: Principal, data: ResolveAuditRecord) -> AuditRecord:
     """Close a finding and say how it ended. If it was never answered, the record shows that."""

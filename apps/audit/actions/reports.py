@@ -1,17 +1,16 @@
-from typing import Any
+from typing import Annotated, Any
 
 from apps.audit.models import DaemonReport, Escalation, ToolCall
 from apps.audit.models.reports import Trouble
 from apps.audit.models.traces import CONSULTED
 from apps.core.actions.notices import notify
+from apps.core.kinds import kind_of
 from apps.core.models import Citation, Principal, Record
-from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import can_become, of_kind
+from apps.core.writes.forms import Answers
 from apps.core.writes.inputs import Flag, Input, Line, Moment, Prose, Records
 from apps.missions.models import Participation
-
-TROUBLES = (DaemonReport, Escalation)
-ATTEND = "audit.Escalation:attend"
 
 
 class ReportStatus(Input):
@@ -41,35 +40,31 @@ class ChooseTrouble(Input):
     trouble: Record
     """An escalation or a daemon report."""
 
-    def locked(self, *statuses: str) -> Any:
-        found = self.trouble.entity().lock() if self.trouble.model in TROUBLES else None
-        if found is None or getattr(found, "status", "") not in statuses:
-            raise Invalid(
-                {
-                    "trouble": f"Name an escalation or an error that is {' or '.join(statuses).lower()}."
-                }
-            )
-        return found
+
+def _attending(label: str, status: str) -> Any:
+    return action(
+        label,
+        needs="audit.Escalation:attend",
+        on="trouble",
+        requires=[of_kind(kind_of(DaemonReport), kind_of(Escalation)), can_become(status)],
+        lock=lambda _, trouble: trouble.entity().lock(),
+    )
 
 
-def _while(*statuses: str) -> Any:
-    return lambda _, record: isinstance(record, TROUBLES) and record.status in statuses
-
-
-@action("Acknowledge", needs=ATTEND, on="trouble", offered=_while("OPEN"))
+@_attending("Acknowledge", "ACKNOWLEDGED")
 def acknowledge_trouble(actor: Principal, data: ChooseTrouble) -> Trouble:
     """Say that you have seen it. It stays in your inbox until it is resolved."""
-    return data.locked("OPEN").update(status=Trouble.Status.ACKNOWLEDGED)
+    return data.trouble.entity().update(status=Trouble.Status.ACKNOWLEDGED)
 
 
 class ResolveTrouble(ChooseTrouble):
     resolution: Prose
 
 
-@action("Resolve", needs=ATTEND, on="trouble", offered=_while("OPEN", "ACKNOWLEDGED"))
+@_attending("Resolve", "RESOLVED")
 def resolve_trouble(actor: Principal, data: ResolveTrouble) -> Trouble:
     """Say what was done about it."""
-    trouble = data.locked("OPEN", "ACKNOWLEDGED").update(
+    trouble = data.trouble.entity().update(
         status=Trouble.Status.RESOLVED, resolution=data.resolution
     )
     if trouble.created_by.kind != Principal.Kind.SOFTWARE:
@@ -79,7 +74,7 @@ def resolve_trouble(actor: Principal, data: ResolveTrouble) -> Trouble:
 
 class ReportToolCall(Input):
     tool: Line
-    success: Flag
+    success: Annotated[Flag, Answers("It worked", "It failed")]
     target: Line | None = None
     """What it acted on, such as a repository or an address."""
     identity: Line | None = None

@@ -20,6 +20,7 @@ RIGHTS: dict[str, list[Right]] = {
     "audit.Alert": [
         create(RUNTIME),
         change("acknowledge", "status note", OPERATOR | BOARD, during={"status": ("OPEN",)}),
+        change("close", "status", RUNTIME, during=UNRESOLVED),
     ],
     "audit.ToolCall": [create(CHARTERED)],
     "audit.DaemonReport": [

@@ -16,6 +16,7 @@ from apps.core.scopes import (
 
 UNSETTLED = {"outcome": ("",)}
 BUDGET = "budget_money budget_tokens"
+BUDGETED = {"status": ("PLANNING", "ACTIVE", "PAUSED")}
 STEERED = "status kickoff retrospective reason"
 
 RIGHTS: dict[str, list[Right]] = {
@@ -28,13 +29,13 @@ RIGHTS: dict[str, list[Right]] = {
             during={"status": ("PROPOSED",)},
         ),
         change("steer", STEERED, EXECUTIVE),
-        change("budget", BUDGET, BOARD),
+        change("budget", BUDGET, BOARD, during=BUDGETED),
         change("advance", f"{STEERED} decision owner", RUNTIME),
     ],
     "missions.Project": [
         create(MANAGERS),
         change("steer", STEERED, MANAGERS),
-        change("budget", BUDGET, EXECUTIVE),
+        change("budget", BUDGET, EXECUTIVE, during=BUDGETED),
         change("advance", f"{STEERED} owner", RUNTIME),
     ],
     "missions.Task": [
@@ -54,7 +55,14 @@ RIGHTS: dict[str, list[Right]] = {
             during=UNSETTLED,
         ),
         change("end", "outcome", RUNTIME, during=UNSETTLED),
+        change(
+            "report",
+            "money tokens note result",
+            ANYONE,
+            during={"outcome": ("EXPIRED", "RELEASED")},
+        ),
     ],
+    "missions.MeetingCost": [create(ANYONE, grant="participant")],
     "missions.ExecutionPolicy": [
         create(EXECUTIVE, signed=True),
         change(

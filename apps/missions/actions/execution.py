@@ -5,10 +5,11 @@ from pydantic import Field
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import passes, when
 from apps.core.writes.inputs import Input, Line, Prose
 from apps.missions.execution import NEVER_STOPPED
 from apps.missions.models import ExecutionPolicy, Mission
-from apps.missions.models.execution import ASSIGNED
+from apps.missions.models.execution import ASSIGNED, HAS_ITS_POLICY
 from apps.org.actions.inputs import Claims, Colleagues
 from apps.org.actions.policies import ActionName
 
@@ -35,7 +36,17 @@ class SetExecutionPolicy(Input):
     "Set an execution policy",
     needs="missions.ExecutionPolicy:add",
     on="mission",
-    offered=lambda _, mission: not mission.execution_policies.exclude(status="RETIRED").exists(),
+    requires=[
+        passes(
+            ExecutionPolicy, "policy_governs_live_work", adding=lambda _, m: {"mission_id": m.pk}
+        ),
+        when(
+            lambda _, mission: not mission.execution_policies.exclude(status="RETIRED").exists(),
+            HAS_ITS_POLICY,
+            "ALREADY_EXISTS",
+            "one_policy_a_mission",
+        ),
+    ],
 )
 def set_execution_policy(actor: Principal, data: SetExecutionPolicy) -> ExecutionPolicy:
     """Limit what agents do while they hold one of this mission's tasks, or name it or its work."""
@@ -56,4 +67,6 @@ class ChangeExecutionPolicy(Input):
 @action("Pause, resume or retire", needs="missions.ExecutionPolicy:govern", on="policy")
 def change_execution_policy(actor: Principal, data: ChangeExecutionPolicy) -> ExecutionPolicy:
     """Stop the mission's agents, let them go on, or lift this policy."""
+    if data.status == data.policy.status:
+        raise Invalid({"status": f"It is {data.status.lower()} already."})
     return data.policy.update(status=data.status, reason=data.reason)

@@ -4,12 +4,14 @@ from typing import Any
 
 from django.db.models import Q
 
-from apps.core.actions.people import remove_person
+from apps.core.actions.people import remove_person, set_roles
 from apps.core.models import Principal
 from apps.core.writes.actions import after
 from apps.missions import progress
-from apps.missions.models import Mission, Project, Task
+from apps.missions.models import Claim, Mission, Project, Task
 from apps.missions.models.undertakings import ENDED, OPEN_TASK
+from apps.org.actions.board import cast_vote
+from apps.org.actions.staffing import pause_agent
 from apps.org.restructure import Handover, on_handover
 
 
@@ -28,6 +30,15 @@ def hand_over_work(handover: Handover) -> None:
 @after(remove_person)
 def free_their_tasks(person: Principal) -> None:
     _move_tasks(person, None, None)
+
+
+@after(pause_agent, cast_vote, set_roles, remove_person)
+def release_the_suspended(_: object) -> None:
+    """A vote, or a smaller board's recount, can suspend an agent too. Its tasks stay assigned."""
+    idle = Claim.objects.filter(outcome="", created_by__is_active=False)
+    for task in Task.objects.filter(pk__in=idle.values("task")).order_by("id"):
+        if idle.filter(task=progress.lock_work(task)).exists():
+            progress.requeue(task)
 
 
 def _move_tasks(old: Principal, new: Principal | None, roles: Any) -> None:

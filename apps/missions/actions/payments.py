@@ -6,8 +6,9 @@ from stdnum import iban
 
 from apps.core.iban import without_ibans
 from apps.core.models import Principal
+from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Input, Line, Password
+from apps.core.writes.inputs import Input, Line, Matching, Password
 from apps.missions.models import PaymentProfile
 from apps.missions.models.payments import cipher
 
@@ -24,6 +25,7 @@ def _holds_none(text: str) -> str:
     return text
 
 
+CURRENCY = Matching(r"^[A-Za-z]{3}$", "Give the currency's three letters, such as EUR or USD")
 Public = Annotated[Line, AfterValidator(_holds_none)]
 
 
@@ -33,7 +35,7 @@ class AddPaymentProfile(Input):
     iban: Annotated[Password, AfterValidator(_valid), Field(title="IBAN", repr=False)]
     """It is stored encrypted, and shown only as its country and last four characters."""
     amount: Annotated[Decimal, Field(gt=0, lt=10**12, decimal_places=2)]
-    currency: Annotated[str, Field(pattern=r"^[A-Za-z]{3}$"), AfterValidator(str.upper)] = "EUR"
+    currency: Annotated[str, CURRENCY, AfterValidator(str.upper)] = "EUR"
     schedule: PaymentProfile.Schedule = PaymentProfile.Schedule.MONTHLY
 
 
@@ -50,9 +52,12 @@ def add_payment_profile(actor: Principal, data: AddPaymentProfile) -> PaymentPro
 class ChangePaymentProfile(Input):
     profile: PaymentProfile
     status: PaymentProfile.Status
+    """Once it has ended, it cannot be resumed."""
 
 
 @action("Pause, resume or end", needs="missions.PaymentProfile:settle", on="profile")
 def change_payment_profile(actor: Principal, data: ChangePaymentProfile) -> PaymentProfile:
     """Say whether it is still paid. For another amount or account, end it and add a new one."""
+    if data.status == data.profile.status:
+        raise Invalid({"status": f"It is {data.status.lower()} already."})
     return data.profile.update(status=data.status)

@@ -7,12 +7,14 @@ from pydantic import create_model
 
 from apps.core.acting import acting_as
 from apps.core.models import Principal
+from apps.core.refusals import Refused
 from apps.core.writes.actions import Action, action
+from apps.core.writes.conditions import Condition, can_become, may_change
 from apps.core.writes.inputs import Input, Prose
 from apps.missions import progress
-from apps.missions.actions.undertakings import was_sent_back
+from apps.missions.actions.undertakings import NOT_BEFORE_THE_BOARD
 from apps.missions.models import Mission, Project, Undertaking
-from apps.missions.models.undertakings import ENDED, OPEN_TASK, TAKES_WORK
+from apps.missions.models.undertakings import ENDED, OPEN_TASK
 from apps.org import channels
 from apps.org.actions.inputs import NewBudget
 
@@ -22,7 +24,7 @@ class Reasoned(Input):
 
 
 def _for_both(
-    label: str, offered: Callable[[Any], Any], base: type[Input] = Input, right: str = "steer"
+    label: str, *requires: Condition, base: type[Input] = Input, right: str = "steer"
 ) -> Callable[[Callable[[Any, Any], Undertaking]], dict[type, Action]]:
     """Declare `verb(work, data)` as `verb_mission` and as `verb_project`."""
 
@@ -31,9 +33,7 @@ def _for_both(
 
     def one(verb: Callable[[Any, Any], Undertaking], model: Any, noun: str) -> Action:
         def function(actor: Principal, data: Any) -> Undertaking:
-            work = getattr(data, noun)
-            getattr(work, "mission", work).lock()
-            return verb(work.lock(), data)
+            return verb(getattr(data, noun), data)
 
         fields: Any = {noun: (model, ...)}
         # It has no source, and pydantic's search for one would add 0.1 s to every start.
@@ -45,25 +45,40 @@ def _for_both(
             name=f"{verb.__name__}_{noun}",
             needs=f"{model._meta.label}:{right}",
             on=noun,
-            offered=lambda _, work: bool(offered(work)),
+            requires=requires,
+            lock=lambda _, work: work.lock_with_its_mission(),
         )(function)
 
     return declare
 
 
-def _can_start(work: Any) -> Any:
-    within = isinstance(work, Mission) or work.mission.status == "ACTIVE"
-    return within and work.status in ("PLANNING", "PAUSED") and work.held("KICKOFF")
+def _only(model: type[Undertaking], condition: Condition) -> Condition:
+    return lambda actor, work: condition(actor, work) if isinstance(work, model) else None
 
 
-@_for_both("Start", _can_start)
+def _starting(_: Principal, work: Undertaking) -> dict[str, Any]:
+    kickoff = work.kickoff or work.held("KICKOFF")
+    return {"status": "ACTIVE", "kickoff_id": kickoff and kickoff.pk}
+
+
+def _closing(_: Principal, work: Undertaking) -> dict[str, Any]:
+    retrospective = work.held("RETROSPECTIVE")
+    return {"status": "CLOSED", "retrospective_id": retrospective and retrospective.pk}
+
+
+@_for_both(
+    "Start",
+    can_become("ACTIVE"),
+    may_change("active_after_a_kickoff", to=_starting),
+    _only(Project, may_change("project_runs_in_an_active_mission", to=_starting)),
+)
 def start(work: Undertaking, data: Any) -> Undertaking:
     """Start or resume a {}, so that its tasks can be claimed. First convene and close a KICKOFF
     meeting about it."""
     return work.update(status="ACTIVE", kickoff=work.kickoff or work.held("KICKOFF"))
 
 
-@_for_both("Pause", lambda work: work.status == "ACTIVE", Reasoned)
+@_for_both("Pause", can_become("PAUSED"), base=Reasoned)
 def pause(work: Undertaking, data: Reasoned) -> Undertaking:
     """Stop new claims on a {}'s tasks. Claims under way can finish."""
     return work.update(status="PAUSED", reason=data.reason)
@@ -77,31 +92,33 @@ def _open_projects(work: Undertaking) -> list[Project]:
     )
 
 
-def _is_finished(work: Undertaking) -> bool:
-    busy = work.tasks.filter(status__in=OPEN_TASK).exists() or _open_projects(work)
-    return work.status == "ACTIVE" and not busy
-
-
-@_for_both("Send to review", _is_finished)
+@_for_both(
+    "Send to review",
+    can_become("REVIEWING"),
+    may_change("ends_with_no_work_open", to=lambda *_: {"status": "REVIEWING"}),
+)
 def review(work: Undertaking, data: Any) -> Undertaking:
     """End the work on a {} that has nothing open. Its retrospective comes next."""
     return work.update(status="REVIEWING")
 
 
-@_for_both("Close", lambda work: work.status == "REVIEWING" and work.held("RETROSPECTIVE"))
+@_for_both("Close", can_become("CLOSED"), may_change("closed_after_a_retrospective", to=_closing))
 def close(work: Undertaking, data: Any) -> Undertaking:
     """Close a {} that is in review. First convene and close a RETROSPECTIVE meeting about it."""
     channels.close_for(work)
     return work.update(status="CLOSED", retrospective=work.held("RETROSPECTIVE"))
 
 
-def _can_cancel(work: Any) -> bool:
-    if work.status == "PROPOSED":
-        return was_sent_back(work.owner, work)
-    return work.status in TAKES_WORK and all(p.status != "REVIEWING" for p in _open_projects(work))
+def _can_be_given_up(actor: Principal, work: Undertaking) -> Refused | None:
+    """Active work is paused on the way, and so is each of a mission's open projects."""
+    for each in (work, *_open_projects(work)):
+        if each.status != "ACTIVE" and (refusal := can_become("CANCELLED")(actor, each)):
+            waiting = f"Close {each.ref}, which is in review, first."
+            return refusal if each == work else Refused("WORK_IS_OPEN", refusal.rule, waiting)
+    return None
 
 
-@_for_both("Cancel", _can_cancel, Reasoned)
+@_for_both("Cancel", _can_be_given_up, _only(Mission, NOT_BEFORE_THE_BOARD), base=Reasoned)
 def cancel(work: Undertaking, data: Reasoned) -> Undertaking:
     """Give up a {} for good, with its open work."""
     for task in work.tasks.filter(status__in=OPEN_TASK).order_by("id"):
@@ -119,7 +136,7 @@ def _abandon(work: Undertaking, reason: str) -> Undertaking:
     return work.update(status="CANCELLED", reason=reason)
 
 
-@_for_both("Change the budget", lambda work: work.status in TAKES_WORK, NewBudget, right="budget")
+@_for_both("Change the budget", base=NewBudget, right="budget")
 def budget(work: Undertaking, data: NewBudget) -> Undertaking:
     """Replace both of a {}'s budgets. One that is left out becomes unlimited."""
     return work.update(**data.budget())

@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -7,16 +7,15 @@ from apps.core.actions.notices import notify
 from apps.core.kinds import slug_of
 from apps.core.models import Citation, Principal
 from apps.core.models.base import entities
-from apps.core.refusals import Invalid, Refused
-from apps.core.writes.actions import action, after
+from apps.core.refusals import Invalid
+from apps.core.writes.actions import action
+from apps.core.writes.conditions import may_change, passes
 from apps.core.writes.forms import Menu, Options
 from apps.core.writes.inputs import Input, Line, Moment, Prose, Records
 from apps.missions import progress
 from apps.missions.models import Mission, Project, Task
-from apps.missions.models.undertakings import TAKES_WORK
-from apps.org.actions.decisions import decide_alone, decide_in_meeting
 from apps.org.actions.inputs import Budget, Colleague
-from apps.org.models import Decision, Role
+from apps.org.models import Role
 from apps.org.models.shared import Priority
 
 RecordType = Annotated[
@@ -50,12 +49,10 @@ class CreateTask(Budget, Brief):
     "Add a task",
     needs="missions.Task:add",
     on="mission",
-    offered=lambda _, mission: mission.status in TAKES_WORK,
+    requires=[passes(Task, "task_joins_live_work", adding=lambda _, m: {"mission_id": m.pk})],
 )
 def create_task(actor: Principal, data: CreateTask) -> Task:
     """Queue a piece of work. Its budget is the allowance that a claim on it reserves."""
-    if data.assignee and (data.assignee.kind == "SOFTWARE" or not data.assignee.is_active):
-        raise Invalid({"assignee": "Name an active agent or person."})
     if data.project and data.mission and data.project.mission_id != data.mission.pk:
         raise Invalid({"project": f"It belongs to another mission than {data.mission.ref}."})
     facts = data.given(but=("blockers", "inputs"))
@@ -70,15 +67,20 @@ def create_task(actor: Principal, data: CreateTask) -> Task:
     return task
 
 
+def _lock(_: Principal, task: Task) -> None:
+    progress.lock_work(task)
+
+
 class CancelTask(Input):
     task: Task
     reason: Prose
 
 
-@action("Cancel", needs="missions.Task:cancel", on="task")
+@action("Cancel", needs="missions.Task:cancel", on="task", lock=_lock)
 def cancel_task(actor: Principal, data: CancelTask) -> Task:
-    """End a task that is no longer wanted, and those that wait for it."""
-    return progress.finish(progress.lock_work(data.task), "CANCELLED", f"{actor}: {data.reason}")
+    """End a task that is no longer wanted, and those that wait for it. Its claimant is told, and
+    can still report what it cost."""
+    return progress.finish(data.task, "CANCELLED", f"{actor}: {data.reason}")
 
 
 class UnblockTask(Input):
@@ -91,33 +93,13 @@ class UnblockTask(Input):
     "Unblock",
     needs="missions.Task:unblock",
     on="task",
-    offered=lambda _, task: not task.undone_blockers().exists(),
+    requires=[may_change("task_waits_for_its_blockers", to=lambda *_: {"status": "QUEUED"})],
+    lock=_lock,
 )
 def unblock_task(actor: Principal, data: UnblockTask) -> Task:
     """Queue a task again that its claimant blocked. One that waits for other tasks is freed by them."""
-    task = progress.lock_work(data.task)
-    if task.status != Task.Status.BLOCKED:
-        raise Refused("WRONG_STATE", "unblock_task", "This task is not blocked.")
+    task = data.task
     with acting_as("runtime"):
         task.update(status=Task.Status.QUEUED, reason=f"{actor}: {data.answer}")
     notify(task.claims.latest("id").created_by_id, task, f"Unblocked: {task.subject}")
     return task
-
-
-@after(decide_in_meeting, decide_alone)
-def action_items_become_tasks(decision: Decision) -> None:
-    about: Any = decision.meeting and decision.meeting.about_id
-    project = Project.objects.filter(
-        pk=about, status__in=TAKES_WORK, mission__status__in=TAKES_WORK
-    ).first()
-    mission = Mission.objects.filter(pk=about, status__in=TAKES_WORK).first()
-    for item in decision.action_items.order_by("id"):
-        task = Task.objects.create(
-            type=Task.Type.MEETING_ACTION,
-            subject=item.text,
-            assignee=item.owner,
-            project=project,
-            mission=project.mission if project else mission,
-        )
-        Citation.add(task, [decision], "input")
-        progress.assign(task, item.owner)

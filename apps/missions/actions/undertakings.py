@@ -4,10 +4,10 @@ from pydantic import Field
 
 from apps.core.models import Citation, Principal
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import may_change, passes
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Line, Moment, Prose
 from apps.missions.models import Mission, Project
-from apps.missions.models.undertakings import TAKES_WORK
 from apps.missions.progress import join_channel
 from apps.org import channels
 from apps.org.actions.board import convene_board, once_decided
@@ -68,15 +68,13 @@ class ReviseMission(Terms):
         return {name: getattr(mission, name) for name in Terms.model_fields}
 
 
-def was_sent_back(_: Principal, mission: Mission) -> bool:
-    meeting = mission.board_meeting()
-    return bool(meeting and meeting.ended_at)
+NOT_BEFORE_THE_BOARD = may_change("proposal_is_fixed_before_the_board", to=lambda *_: {})
 
 
-@action("Revise", needs="missions.Mission:revise", on="mission", offered=was_sent_back)
+@action("Revise", needs="missions.Mission:revise", on="mission", requires=[NOT_BEFORE_THE_BOARD])
 def revise_mission(actor: Principal, data: ReviseMission) -> Mission:
     """Restate, in full, a mission that the board sent back. It goes before the board again."""
-    mission = data.mission.lock().update(**data.terms())
+    mission = data.mission.update(**data.terms())
     convene_board(mission, f"Mission: {mission.objective}"[:300])
     return mission
 
@@ -111,7 +109,9 @@ class CreateProject(Budget, Outline):
     "Add a project",
     needs="missions.Project:add",
     on="mission",
-    offered=lambda _, mission: mission.status in TAKES_WORK,
+    requires=[
+        passes(Project, "project_joins_a_live_mission", adding=lambda _, m: {"mission_id": m.pk})
+    ],
 )
 def create_project(actor: Principal, data: CreateProject) -> Project:
     """Give part of a mission its own lead and budget. What it spends counts against both."""

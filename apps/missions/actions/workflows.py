@@ -1,15 +1,17 @@
 import re
 from typing import Annotated, Any, Literal
 
-from django.db.models import BooleanField, F, Func
+from django.db.models import BooleanField, F, Func, Q
 from pydantic import Field
 
 from apps.core.acting import acting_as
-from apps.core.kinds import kind_of, slug_of
+from apps.core.kinds import slug_of
 from apps.core.models import Principal, Record
 from apps.core.models.base import entities
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import of_kind, when
+from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Line, Prose
 from apps.missions.models import HarnessEvent, Participation, Stage, Workflow
 from apps.org import guidance
@@ -30,20 +32,19 @@ def _stage(actor: Principal, line: str) -> dict[str, Any]:
     rest = parts[4:]
     if not (re.fullmatch("[0-9]{1,3}", phase) and name and rest in ([], ["optional"])):
         raise Invalid({"stages": f"Write “{line[:60]}” like this: 1, Draft, QUANT, hypothesis"})
-    principal = Principal.find(actor, owner)
-    if principal is None or principal.kind == Principal.Kind.SOFTWARE:
-        raise Invalid({"stages": f"No agent or person is called “{owner[:40]}”."})
-    if expects.lower() not in (slug_of(model) for model in entities()):
-        raise Invalid(
-            {
-                "stages": f"“{expects[:40]}” is no type of record. Use one such as hypothesis or artifact."
-            }
-        )
+    named = Principal.objects.filter(name__iexact=owner)
+    principal = Principal.find(actor, owner) or (named.get() if named.count() == 1 else None)
+    if principal is None:
+        raise Invalid({"stages": f"No one agent or person is called “{owner[:40]}”."})
+    kinds = {str(m._meta.verbose_name).lower(): slug_of(m) for m in entities()}
+    if (kind := kinds.get(expects.lower(), expects.lower())) not in kinds.values():
+        advice = "Use one such as hypothesis, finding, strategy version or artifact."
+        raise Invalid({"stages": f"“{expects[:40]}” is no type of record. {advice}"})
     return {
         "phase": int(phase),
         "name": name,
         "owner": principal,
-        "expects": expects.lower(),
+        "expects": kind,
         "required": not rest,
     }
 
@@ -58,16 +59,30 @@ def define_workflow(actor: Principal, data: DefineWorkflow) -> Workflow:
     return workflow
 
 
+def _not_started_on(work: Any) -> Q:
+    return ~Q(pk__in=Participation.objects.filter(work=work.pk).values("stage__workflow"))
+
+
 class StartWorkflow(Input):
     work: Record = Field(title="Work item")
     workflow: Workflow
+
+    @classmethod
+    def menus(cls, work: Record) -> dict[str, Menu]:
+        return {"workflow": Menu(_not_started_on(work))}
 
 
 @action(
     "Start a workflow",
     needs="missions.Participation:start",
     on="work",
-    offered=lambda _, record: kind_of(record) in WORK_ITEMS and Workflow.objects.exists(),
+    requires=[
+        of_kind(*WORK_ITEMS),
+        when(
+            lambda _, work: Workflow.objects.filter(_not_started_on(work)).exists(),
+            "No workflow is left to start on it. Define another first.",
+        ),
+    ],
 )
 def start_workflow(actor: Principal, data: StartWorkflow) -> Participation:
     """Take a record through a workflow's stages. Each owner is prompted when their stage is ready."""
@@ -92,9 +107,13 @@ def _dispatch(one: Participation) -> None:
         each.events.create(kind=HarnessEvent.Kind.STAGE_OPENED)
 
 
-def _end(participation: Participation, **ending: Any) -> Participation:
-    # Two stages that end at once would each see the other still open.
+def _lock(_: Principal, participation: Participation) -> None:
+    """Two stages that end at once would each see the other still open."""
     participation.stage.workflow.lock()
+    participation.lock()
+
+
+def _end(participation: Participation, **ending: Any) -> Participation:
     participation.update(**ending)
     with acting_as("runtime"):
         if participation.artifact:
@@ -116,9 +135,9 @@ class SatisfyStage(ChooseParticipation):
     artifact: Record
 
 
-@action("Hand in", needs="missions.Participation:satisfy", on="participation")
+@action("Hand in", needs="missions.Participation:satisfy", on="participation", lock=_lock)
 def satisfy_stage(actor: Principal, data: SatisfyStage) -> Participation:
-    """Satisfy your stage with the record that it expects."""
+    """Satisfy your stage with a record of the type that it expects, about its own work item."""
     return _end(data.participation, status=Participation.Status.SATISFIED, artifact=data.artifact)
 
 
@@ -126,7 +145,7 @@ class SkipStage(ChooseParticipation):
     reason: Prose
 
 
-@action("Skip", needs="missions.Participation:skip", on="participation")
+@action("Skip", needs="missions.Participation:skip", on="participation", lock=_lock)
 def skip_stage(actor: Principal, data: SkipStage) -> Participation:
     """Pass over a stage, with your reason. Later phases no longer wait for it."""
     return _end(data.participation, status=Participation.Status.SKIPPED, skip_reason=data.reason)

@@ -2,12 +2,13 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 
-from apps.core.database.rules import Lifecycle, unique
+from apps.core.database.rules import Lifecycle, Rule, unique
 from apps.core.models import Entity
 from apps.core.models.fields import Markdown, choices
-from apps.missions.models.undertakings import Mission
+from apps.missions.models.undertakings import ENDED, Mission
 
 ASSIGNED = "assigned"
+HAS_ITS_POLICY = "This mission has its policy. A board member can retire it."
 
 
 class ExecutionPolicy(Entity):
@@ -36,12 +37,18 @@ class ExecutionPolicy(Entity):
             unique(
                 "one_policy_a_mission",
                 "mission",
-                "This mission has its policy. A board member can retire it.",
+                HAS_ITS_POLICY,
                 condition=~Q(status="RETIRED"),
             )
         ]
         triggers = [
-            Lifecycle("status", "ACTIVE", {"ACTIVE": "PAUSED RETIRED", "PAUSED": "ACTIVE RETIRED"})
+            Lifecycle("status", "ACTIVE", {"ACTIVE": "PAUSED RETIRED", "PAUSED": "ACTIVE RETIRED"}),
+            Rule(
+                "policy_governs_live_work",
+                require=f"SELECT status NOT IN {ENDED} FROM missions_mission WHERE id = NEW.mission_id",
+                code="WRONG_STATE",
+                message="This mission has ended, so there is nothing left to govern.",
+            ),
         ]
 
     def waits_for(self) -> str:

@@ -14,15 +14,22 @@ from apps.core.database.rules import (
 from apps.core.models import Entity, Part, Principal, Record
 from apps.core.models.fields import Markdown, Money, choices
 from apps.missions.models.undertakings import TAKES_WORK, Mission, Project
-from apps.org.models import Role, Turn
+from apps.org.models import Role
 from apps.org.models.shared import Budgeted, Priority
 
 LONGEST_LEASE_MINUTES = 24 * 60
-LEASE_ENDED = "Your lease has ended, so the task is no longer yours. Claim it again if it is free."
+LEASE_ENDED = (
+    "Your lease has ended, so the task is no longer yours. You can still report, once, "
+    "what you made and what it cost. To go on, claim it again if it is free."
+)
 UNBLOCKED = """NOT EXISTS (SELECT FROM missions_blocker b JOIN missions_task t ON t.id = b.blocker_id
     WHERE b.task_id = {} AND t.status <> 'DONE')"""
 # How a claim can end and leave its task to be claimed again.
 GIVEN_BACK = ("EXPIRED", "RELEASED", "BLOCKED")
+# How it can end before its claimant has reported.
+CUT_SHORT = ("EXPIRED", "RELEASED")
+UNREPORTED = Q(outcome__in=CUT_SHORT, money=None, tokens=None, result=None, note="")
+AT_WORK = "SELECT kind <> 'SOFTWARE' AND is_active FROM core_principal WHERE id = {}"
 LOCK_WORK = "PERFORM mc_lock_work(NEW.task_id, NEW.created_by_id);"
 
 
@@ -84,9 +91,19 @@ class Task(Budgeted):
                 message="A task belongs to work that is approved and not yet in review.",
             ),
             Rule(
+                "assignee_can_work",
+                on=INSERT | UPDATE,
+                only_if="NEW.assignee_id IS NOT NULL AND NEW.assignee_id IS DISTINCT FROM OLD.assignee_id",
+                require=AT_WORK.format("NEW.assignee_id"),
+                code="INVALID_VALUE",
+                message="Assign a task to an active agent or person.",
+            ),
+            Rule(
                 "task_follows_its_claim",
                 on=INSERT | UPDATE,
-                require=f"""SELECT NEW.result_id IS NOT DISTINCT FROM c.result_id AND CASE NEW.status
+                require=f"""SELECT NEW.result_id
+                        IS NOT DISTINCT FROM (CASE c.outcome WHEN 'DONE' THEN c.result_id END)
+                    AND CASE NEW.status
                         WHEN 'CLAIMED' THEN c.outcome = '' WHEN 'IN_PROGRESS' THEN c.outcome = ''
                         WHEN 'DONE' THEN c.outcome = 'DONE'
                         WHEN 'FAILED' THEN c.outcome IN ('FAILED', 'EXPIRED')
@@ -122,6 +139,8 @@ class Task(Budgeted):
             for work in (self.mission, self.project):
                 if work and work.status != "ACTIVE":
                     return f"{work.ref} to be active"
+            if self.assignee and not self.assignee.is_active:
+                return f"{self.assignee} to be resumed, or a manager to cancel it"
             return f"{self.assignee or (self.charter and f'a {self.charter}') or 'any agent'} to claim it"
         claim = self.open_claim()
         return claim.waits_for() if claim else ""
@@ -195,9 +214,9 @@ class Claim(Entity):
             ),
             check(
                 "claim_ends_with_its_account",
-                Q(outcome="DONE")
+                Q(outcome__in=("DONE", *CUT_SHORT))
                 | Q(outcome__in=("FAILED", "BLOCKED"), result=None) & ~Q(note="")
-                | Q(outcome__in=("", "EXPIRED", "RELEASED"), result=None, money=None, tokens=None),
+                | Q(outcome="", result=None, money=None, tokens=None),
                 "Cost and result come when a claim ends, and one that fails or is blocked says why.",
             ),
         ]
@@ -227,7 +246,7 @@ class Claim(Entity):
                     FROM missions_task WHERE id = NEW.task_id""",
                 code="OVER_BUDGET",
                 message="A claim reserves the task's allowance, and that must fit every budget above it. "
-                "Wait for other claims to settle, or for tomorrow's budget.",
+                "Wait for other claims to report their cost, or for tomorrow's budget.",
             ),
             Rule(
                 "lease_is_bounded",
@@ -239,7 +258,7 @@ class Claim(Entity):
             Rule(
                 "late_result_is_refused",
                 on=UPDATE,
-                only_if="NEW IS DISTINCT FROM OLD",
+                only_if="NEW IS DISTINCT FROM OLD AND OLD.outcome = ''",
                 require="""CASE WHEN mc_kind(NEW.updated_by_id) = 'SOFTWARE'
                     THEN NEW.outcome = 'RELEASED'
                         OR NEW.outcome = 'EXPIRED' AND OLD.expires_at <= NEW.updated_at
@@ -247,6 +266,24 @@ class Claim(Entity):
                         AND OLD.expires_at > NEW.updated_at END""",
                 code="LEASE_EXPIRED",
                 message=LEASE_ENDED,
+            ),
+            Rule(
+                "late_report_is_made_once",
+                on=UPDATE,
+                only_if="NEW IS DISTINCT FROM OLD AND OLD.outcome <> ''",
+                require="mc_is_unreported(OLD)",
+                code="ALREADY_WRITTEN",
+                message="This claim has had its report.",
+            ),
+            Rule(
+                "late_report_is_the_claimants",
+                on=UPDATE,
+                only_if="NEW IS DISTINCT FROM OLD AND OLD.outcome <> ''",
+                require="""SELECT id = NEW.updated_by_id
+                        OR NOT is_active AND mc_holds(NEW.updated_by_id, 'budget_mission')
+                    FROM core_principal WHERE id = OLD.created_by_id""",
+                code="OUT_OF_SCOPE",
+                message="Its claimant says what it cost. The board does so for one who is not active.",
             ),
             Rule(
                 "result_is_what_was_expected",
@@ -259,30 +296,14 @@ class Claim(Entity):
             ),
         ]
 
+    @property
+    def is_unreported(self) -> bool:
+        said = self.note or (self.money, self.tokens, self.result_id) != (None, None, None)
+        return self.outcome in CUT_SHORT and not said
+
     def waits_for(self) -> str:
-        return (
-            ""
-            if self.outcome
-            else f"{self.created_by} to finish by {self.expires_at:%Y-%m-%d %H:%M} UTC"
-        )
-
-
-class BudgetedTurn(Turn):
-    """Carries this app's rule about a lower app's table."""
-
-    class Meta:
-        proxy = True
-        triggers = [
-            Rule(
-                "turn_is_within_budget",
-                only_if="mc_kind(NEW.created_by_id) = 'AGENT'",
-                require="""NOT EXISTS (
-                    SELECT FROM org_meeting
-                    WHERE id = NEW.meeting_id AND mc_is_spent(id, budget_money, budget_tokens)
-                    UNION ALL SELECT FROM org_agent
-                    WHERE principal_id = NEW.created_by_id
-                        AND mc_is_spent(id, budget_money, budget_tokens))""",
-                code="OVER_BUDGET",
-                message="The meeting's budget, or yours for today, is spent. The chair can still decide.",
-            )
-        ]
+        if not self.outcome:
+            return f"{self.created_by} to finish by {self.expires_at:%Y-%m-%d %H:%M} UTC"
+        if self.is_unreported and (self.reserved_money or self.reserved_tokens):
+            return f"{self.created_by if self.created_by.is_active else 'the board'} to say what it cost"
+        return ""

@@ -93,6 +93,11 @@ class Undertaking(Budgeted):
         closed = Meeting.objects.filter(about=self.pk, type=kind, status="CLOSED")
         return closed.exclude(decisions__outcome="REJECTED").order_by("id").last()
 
+    def lock_with_its_mission(self) -> None:
+        """The mission first, as a claim does."""
+        getattr(self, "mission", self).lock()
+        self.lock()
+
     def waits_for(self) -> str:
         if self.status == "PLANNING":
             return f"{self.owner} to {'start it' if self.held('KICKOFF') else 'hold its kickoff'}"
@@ -183,35 +188,5 @@ class Project(Undertaking):
                 require="SELECT status = 'ACTIVE' FROM missions_mission WHERE id = NEW.mission_id",
                 code="WRONG_STATE",
                 message="Start its mission first.",
-            ),
-        ]
-
-
-def _status_of(record: str) -> str:
-    return f"""(SELECT status FROM missions_mission WHERE id = {record}
-        UNION ALL SELECT status FROM missions_project WHERE id = {record})"""
-
-
-class WorkMeeting(Meeting):
-    """Carries this app's rules about a lower app's table."""
-
-    class Meta:
-        proxy = True
-        triggers = [
-            Rule(
-                "managers_meet_about_work",
-                only_if="NEW.about_id IS NOT NULL AND NEW.type <> 'BOARD'",
-                require=f"""NOT EXISTS {_status_of("NEW.about_id")}
-                    OR mc_holds(NEW.created_by_id, 'steer_project')""",
-                code="OUT_OF_SCOPE",
-                message="A meeting about a mission or project spends its budget, so a department's "
-                "head, the Executive or the board convenes it. Cite the work as evidence instead.",
-            ),
-            Rule(
-                "retrospective_looks_back",
-                only_if="NEW.type = 'RETROSPECTIVE'",
-                require=f"""coalesce({_status_of("NEW.about_id")} IN {("REVIEWING", *ENDED)}, true)""",
-                code="WORK_IS_OPEN",
-                message="Send the work to review before its retrospective.",
             ),
         ]

@@ -15,8 +15,12 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
+from apps.missions.models.tasks import AT_WORK
 from apps.org.models import Objective
 from apps.org.models.shared import WORK_ITEMS
+
+# A version is tested as a hypothesis, so what is said of either is about one idea.
+IDEAS = ("research.hypothesis", "strategy.strategyversion")
 
 
 class Workflow(Entity):
@@ -46,7 +50,15 @@ class Stage(Entity):
 
     class Meta:
         constraints = [unique("stage_is_named_once", "workflow name", "Name each stage once.")]
-        triggers = [written_with("workflow", "missions_workflow")]
+        triggers = [
+            written_with("workflow", "missions_workflow"),
+            Rule(
+                "stage_owner_can_work",
+                require=AT_WORK.format("NEW.owner_id"),
+                code="INVALID_VALUE",
+                message="Each stage's owner is an active agent or person.",
+            ),
+        ]
 
 
 class Participation(Entity):
@@ -123,6 +135,18 @@ class Participation(Entity):
                     AND r.id = NEW.artifact_id""",
                 code="WRONG_KIND",
                 message="Only its owner satisfies a stage, with a record of the type that it expects.",
+            ),
+            Rule(
+                "stage_is_satisfied_for_its_own_work",
+                on=UPDATE,
+                only_if="NEW.status = 'SATISFIED'",
+                require=f"""SELECT coalesce(bool_or(about.id = work.id), true)
+                    FROM core_record work, unnest(mc_concerns(NEW.artifact_id)) concerned
+                    JOIN core_record about ON about.id = concerned
+                    WHERE work.id = NEW.work_id AND (about.kind = work.kind
+                        OR about.kind IN {IDEAS} AND work.kind IN {IDEAS})""",
+                code="WRONG_SUBJECT",
+                message="That record is about other work. Hand in one about this stage's work item.",
             ),
         ]
 

@@ -1,0 +1,43 @@
+import re
+
+import pytest
+
+from apps.audit.actions.records import resolve_audit_record
+from apps.research.models import Dataset
+from tests.audit.test_records import filed
+from tests.support.cast import finding, judged, who
+
+
+@pytest.fixture
+def found(db):
+    return finding(judged(dataset="edge").hypothesis, interpretation="It is **plainly** so")
+
+
+def dossier(client, subject):
+    return client.get(f"/audit/dossier/{subject.ref}/").getvalue().decode()
+
+
+def printed(page):
+    return page.partition("<main>")[2].partition("</main>")[0]
+
+
+def test_it_and_the_findings_page_show_audit_records_against_all_that_they_print(found, browse):
+    design, viewer = found.registration, browse("viewer")
+    mild = filed(found.hypothesis, severity="MINOR")
+    settled = filed(design.verdict.effect, severity="CRITICAL")
+    resolve_audit_record(who("auditor"), audit_record=settled, resolution="Fine")
+    targets = (design.dataset, design, design.open_run, design.verdict)
+    grave = [filed(each, severity="CRITICAL") for each in targets]
+    filed(Dataset.objects.get(name="noise"))
+    unresolved = [each.ref for each in (*grave, mild)]
+    for page in (printed(dossier(viewer, found)), viewer.get(found.get_absolute_url()).text):
+        assert [*dict.fromkeys(re.findall(r"AUD-\d+", page))] == [*unresolved, settled.ref]
+    warning = re.search('<p class="unresolved">.*', dossier(viewer, found))[0]
+    assert re.findall(r"AUD-\d+", warning) == unresolved
+
+
+def test_it_is_written_for_people(found, browse):
+    page = printed(dossier(browse("viewer"), found))
+    assert "<dt>Signal</dt><dd>close &gt; lag(close, 1)</dd>" in page
+    assert "<strong>plainly</strong>" in page and "<dd>Cleared the sealed bar</dd>" in page
+    assert not re.search(r"[{}]|&quot;:|\dT\d\d:\d\d:\d\d[^\"]*<|\b\d\.\d+e[-+]\d", page)
