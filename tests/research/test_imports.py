@@ -111,7 +111,7 @@ def test_prices_from_two_windows_cannot_share_a_dataset(db):
     [
         (lambda closes: closes.shift(5, freq="h"), "counted twice"),
         (lambda closes: closes[700:] * 0.99, "whole history"),
-        (lambda closes: closes.rename("copy"), "--symbol"),
+        (lambda closes: closes.rename("copy"), "option “Symbol”"),
     ],
 )
 def test_two_sources_are_not_stitched_into_one_series(db, second_source, saying):

@@ -16,8 +16,36 @@ from apps.core.reads.exports import facts
 from apps.core.refusals import Invalid
 
 REFERENCE = r"\[\[(?P<ref>[A-Za-z]{2,4}-\d{1,18})\]\]"
-# Refs, dates, times, links, tags and entities hold digits that are not figures.
-NOT_FIGURES = r"<[^>]*>|&#?\w+;|https?://[^\s<]+|\b[A-Za-z]+-?\d\w*|\d{4}-\d\d(?:-\d\d)?|\d\d?:\d\d"
+# A whole number that ends here, and is not an amount of something.
+NO_AMOUNT = (
+    r"\b(?![.,]\d| ?[%×]| (?i:x|bps?|basis|percent|per|points|times|dollars|usd|euros?|thousand|"
+    r"million|billion|shares|trades|orders|bars|days|cells|trials|runs|tokens)\b)"
+)
+YEAR = r"(?:19|20)\d\d"
+MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|"
+    r"Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)"
+)
+DAY = r"(?:[0-2]?\d|3[01])"
+INDICES = (
+    r"S(?:&|&amp;)P|SP|Nasdaq|Russell|Wilshire|Dow(?: Jones)?|Fortune|FTSE|DAX|CAC|IBEX|Stoxx|"
+    r"Nikkei|Topix|CSI|SSE|Kospi|Nifty|ASX|TSX"
+)
+NUMBERED = r"version|round|step|phase|stage|design|section|chapter|table|figure|page|tier"
+# Digits that name or date something, and measure nothing.
+NOT_FIGURES = "|".join(
+    (
+        r"<[^>]*>|https?://[^\s<]+",
+        rf"\b(?i:{INDICES})[ -](?:[1-9]\d{{0,2}}0|225|35){NO_AMOUNT}",
+        rf"\b(?i:{NUMBERED}) \d{{1,3}}{NO_AMOUNT}",
+        r"&#?\w+;",
+        r"\b[A-Za-z]+-?\d\w*",  # Such as a ref.
+        r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d)?|\d\d?:\d\d(?::\d\d)?|\b\d\d?/\d\d?/\d{4}\b",
+        rf"(?<![$€£¥])\b{YEAR}(?:'?s|[-–/](?:{YEAR}|\d\d))?{NO_AMOUNT}",
+        rf"\d{{4}}-\d\d\b|\b{DAY} {MONTH}\b|\b{MONTH} {DAY}{NO_AMOUNT}",
+        r"\b\d+(?:st|nd|rd|th)\b",
+    )
+)
 NUMBER = r"(?P<number>(?:(?<![\w)])[-−])?(?:\d{1,3}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d+)?%?)"
 TOKENS = re.compile(f"{REFERENCE}|{NOT_FIGURES}|{NUMBER}")
 MOST_REFERENCES = 50

@@ -4,4 +4,4 @@ The web process imports `formula`, `spec`, `verdict`, `defects` and `confidence`
 """
 
 # Recorded with every run. Raise it when a change can alter a result.
-VERSION = "2"
+VERSION = "3"

@@ -13,6 +13,8 @@ from apps.research.engine.statistics import Array, Bootstrap, Sample
 from apps.research.engine.verdict import FEWEST_BARS
 
 REGIME_BARS = 60
+# With less of its variance left than this, a rival is the benchmark but for its costs.
+LIKE_THE_BENCHMARK = 1e-4
 
 
 @np.errstate(all="ignore")
@@ -21,8 +23,6 @@ def compare(varied: Backtest, original: Backtest) -> Measured:
     spec, ours, theirs = varied.spec, _bars(varied), _bars(original)
     if len(ours) < FEWEST_BARS:
         return too_short("DEV")
-    if spec.control:
-        ours["net"] = _without_control(varied, ours)
     ours["counted"] = ours.index.isin(ours.loc[spec.since or None : spec.until or None].index)
     measured, draws = Measured(), varied.draws("DEV")
     if spec.worst_regime:
@@ -35,6 +35,8 @@ def compare(varied: Backtest, original: Backtest) -> Measured:
         ours["counted"], measured.details = regimes.get(worst, False), {"regime": worst}
     if ours["counted"].sum() < FEWEST_BARS:
         return too_short("DEV")
+    if spec.control:
+        ours["net"] -= _explained_by_control(varied, ours)
     sample = _sample(draws, ours)
     turnover = sample.average(ours["traded"].to_numpy()) * spec.periods_per_year
     columns = {**sample.estimates(), "turnover": statistics.estimate(turnover)}
@@ -75,16 +77,24 @@ def _correlation(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, Any]:
     return {"correlation": (np.array([correlation]), None)}
 
 
-def _without_control(varied: Backtest, ours: pd.DataFrame) -> Array:
-    """Remove what a rival rule explains, beyond what the benchmark does."""
-    spec = varied.spec
+def _explained_by_control(varied: Backtest, ours: pd.DataFrame) -> float:
+    """The mean return for a bar that a rival rule accounts for, beyond the benchmark.
+
+    Only this is removed, and the design keeps its own risk. Hedging the rival bar by bar would
+    leave next to nothing where it explains most, and the Sharpe of that can be any number.
+    """
+    spec, counted = varied.spec, ours["counted"].to_numpy()
     grid = {name: values for name, values in spec.grid.items() if name in parameters(spec.control)}
     rival = replace(spec, signal=spec.control, filter="", entry="", exit="", sizing="", grid=grid)
-    returns = Backtest(rival, varied.market, varied.seed).returns(rival.rules[0])[0][
-        varied.splits["DEV"]
-    ]
-    factors = np.column_stack([returns, ours["benchmark"], np.ones(len(ours))])
-    return ours["net"].to_numpy() - np.linalg.lstsq(factors, ours["net"])[0][0] * returns
+    net = Backtest(rival, varied.market, varied.seed).returns(rival.rules[0])[0]
+    returns, benchmark = net[varied.splits["DEV"]][counted], ours["benchmark"].to_numpy()[counted]
+    (beta, alpha), *_ = np.linalg.lstsq(
+        np.column_stack([benchmark, np.ones_like(returns)]), returns
+    )
+    own = returns - beta * benchmark - alpha
+    if own.var() <= LIKE_THE_BENCHMARK * returns.var() + statistics.SMALLEST_RETURN**2:
+        return 0
+    return float(alpha * (own @ ours["net"].to_numpy()[counted]) / (own @ own))
 
 
 def _regimes(varied: Backtest, times: pd.Index) -> dict[str, Array]:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from apps.research.engine import digits
 from apps.research.engine.spec import Spec
-from apps.research.engine.verdict import REFUTING_ERRORS, Estimate, Metrics, criteria_met
+from apps.research.engine.verdict import REFUTING_ERRORS, Estimate, Metrics, against, criteria_met
 
 RESEARCH_DEFECTS = (
     "LEAKAGE",
@@ -88,7 +89,7 @@ def settle(defect: str, upheld_if: str, test: Metrics, minimum: float, confirmed
         if metric not in test:
             return Ruling(None, f"The test did not measure {metric}.")
         met = bool(criteria_met([upheld_if], test))
-        said = f"The test's {metric} is {test[metric].value:.2f}"
+        said = f"The test's {metric} is {against(upheld_if, test)}"
         return Ruling(met, f"{said}, which {'meets' if met else 'does not meet'} {upheld_if}.")
     if "degradation" not in test:
         return Ruling(None, "The test could not be compared with the design, bar for bar.")
@@ -96,9 +97,10 @@ def settle(defect: str, upheld_if: str, test: Metrics, minimum: float, confirmed
     effect, fall = test["effect"].value, test["degradation"]
     if fall == (0, 0):
         return Ruling(False, "The test changes nothing about this design: the run is the same.")
+    n = digits.apart(minimum, effect)
     said = (
-        f"Run {words}, the DEV effect goes from {effect + fall.value:.2f} to {effect:.2f} "
-        f"(standard error of the change {fall.standard_error or 0:.2f})."
+        f"Run {words}, the DEV effect goes from {effect + fall.value:z.{n}f} to {effect:z.{n}f} "
+        f"(standard error of the change {fall.standard_error or 0:.{n}f})."
     )
     fell = fall.value >= MATERIAL_FALL and _low(fall) > 0
     if kind == "CORRECTIVE":
@@ -108,10 +110,10 @@ def settle(defect: str, upheld_if: str, test: Metrics, minimum: float, confirmed
     if not confirmed:
         return Ruling(False, f"{said} Nothing was confirmed, so there is no conclusion to lose.")
     if effect >= minimum:
-        return Ruling(False, f"{said} It still reaches the minimum of {minimum:.2f}.")
+        return Ruling(False, f"{said} It still reaches the minimum of {minimum:.{n}f}.")
     if not fell:
         return Ruling(False, f"{said} That change is too small to blame on the stress.")
-    return Ruling(True, f"{said} It no longer reaches the minimum of {minimum:.2f}.")
+    return Ruling(True, f"{said} It no longer reaches the minimum of {minimum:.{n}f}.")
 
 
 def replication_outcome(verdict: str, effect: Estimate, minimum: float) -> str:

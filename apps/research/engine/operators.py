@@ -14,6 +14,8 @@ from apps.research.engine.formula import CALENDAR, CONDITIONS, PRICES, Node
 from apps.research.engine.market import Market
 
 SHARED_BYTES_KEPT = 512 * 2**20
+# Values that differ by less than this share of their size differ by rounding alone.
+ROUNDING = 1e-11
 Array = np.ndarray
 
 
@@ -33,9 +35,18 @@ def hold(start: Array, stop: Array) -> Array:
     return last_true(start) > last_true(stop)
 
 
+def _are_level(highest: Array, lowest: Array) -> Array:
+    """Their spread is then a residue, which would turn them into huge z-scores."""
+    return highest - lowest <= ROUNDING * abs(highest)
+
+
+def _dispersion(x: Array) -> Array:
+    spread = bn.nanstd(x, axis=0, ddof=1)
+    return spread * ~_are_level(bn.nanmax(x, axis=0), bn.nanmin(x, axis=0))
+
+
 def _std(x: Array, n: int) -> Array:
-    # A running sum leaves a residue, which would turn a flat stretch into huge z-scores.
-    flat = bn.move_max(x, n) == bn.move_min(x, n)
+    flat = _are_level(bn.move_max(x, n), bn.move_min(x, n))
     return np.where(flat, 0.0, bn.move_std(x, n, ddof=1)) if n > 1 else x * np.nan
 
 
@@ -70,7 +81,7 @@ ACROSS_ASSETS: dict[str, Callable[[Array], Array]] = {
     "rank": _rank,
     "place": _place,
     "average": lambda x: bn.nanmean(x, axis=0),
-    "dispersion": lambda x: bn.nanstd(x, axis=0, ddof=1),
+    "dispersion": _dispersion,
 }
 BAR_BY_BAR: dict[str, Callable[..., Array]] = {
     "+": np.add,

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apps.research.engine import formula
-from apps.research.engine.formula import BadFormula, Cell, Node
+from apps.research.engine.formula import BadCell, BadFormula, Cell, Node
 
 FORMULAS = ("signal", "filter", "entry", "exit", "sizing")
 CONDITIONS = ("filter", "entry", "exit")
@@ -106,6 +106,10 @@ class Spec:
             raise BadSpec("primary", "The primary cell must be one of the grid's cells.")
         if not self.has_formula:
             return
+        for name in self.grid:
+            if meaning := formula.other_meaning(name):
+                advice = f"Give the parameter another name, such as my_{name}."
+                raise BadSpec("grid", f"In a formula, “{name}” is {meaning}. {advice}")
         first = self.rules[0]
         named = set().union(*map(formula.parameters, self.formulas.values()))
         if unused := self.grid.keys() - named - set(self.primary if len(self.cells) == 1 else ()):
@@ -128,7 +132,7 @@ class Spec:
         try:
             return parser.parse(text, cell) if (text := getattr(self, name)) else None
         except BadFormula as error:
-            raise BadSpec(name, str(error)) from error
+            raise BadSpec("grid" if isinstance(error, BadCell) else name, str(error)) from error
 
 
 def narrowed(spec: Spec, cell: Cell) -> Spec:

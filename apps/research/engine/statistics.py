@@ -11,6 +11,8 @@ Array = np.ndarray
 RESAMPLES = 1000
 # Below this share of its own variance, what is left after hedging is rounding error.
 NEGLIGIBLE = 1e-10
+# A return is the difference of two numbers near 1, so one this small is rounding error too.
+SMALLEST_RETURN = 1e-12
 NORMAL = NormalDist()
 
 
@@ -40,7 +42,7 @@ class Sample:
         self.counted = counted
         self.bars = draws.totals(np.ones(draws.bars) if counted is None else counted * 1.0)
         self.mean = self.average(self.net)
-        self.variance = np.maximum(self.average(self.net**2) - self.mean**2, 0)
+        self.variance = variance(self.mean, self.average(self.net**2))
 
     def average(self, values: Array) -> Array:
         return (
@@ -51,10 +53,10 @@ class Sample:
     def effect(self) -> Array:
         """Annual Sharpe after removing the benchmark's beta. NaN if nothing is left to measure."""
         market = self.average(self.benchmark)
-        market_variance = self.average(self.benchmark**2) - market**2
+        market_variance = variance(market, self.average(self.benchmark**2))
         beta = (self.average(self.net * self.benchmark) - self.mean * market) / market_variance
         residual = self.variance - beta**2 * market_variance
-        residual[~(residual > NEGLIGIBLE * self.variance)] = np.nan
+        residual[~(residual > NEGLIGIBLE * self.variance + SMALLEST_RETURN**2)] = np.nan
         return (self.mean - beta * market) / np.sqrt(residual / self.draws.periods)
 
     def estimates(self) -> dict[str, tuple[Array, Array | None]]:
@@ -82,6 +84,12 @@ class Sample:
     @property
     def _own_bars(self) -> Array:
         return self.net if self.counted is None else self.net[:, self.counted]
+
+
+def variance(mean: Array, mean_square: Array) -> Array:
+    """Zero where only rounding is left, since a ratio over that could be any number at all."""
+    spread = mean_square - mean**2
+    return np.where(spread > NEGLIGIBLE * mean_square + SMALLEST_RETURN**2, spread, 0)
 
 
 def estimate(resampled: Array, least_error: float = 0) -> tuple[Array, Array]:

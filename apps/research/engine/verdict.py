@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
+from apps.research.engine import digits
 from apps.research.engine.formula import Cell
 from apps.research.engine.spec import Spec
 
@@ -28,6 +29,15 @@ METRICS = {
     "degradation": "Fall in the effect",
     "correlation": "Correlation with the original",
 }
+# Stored as fractions, and shown as percentages.
+SHARES = (
+    "annual_return",
+    "volatility",
+    "max_drawdown",
+    "benchmark_return",
+    "benchmark_volatility",
+    "benchmark_drawdown",
+)
 # What every run of a design measures, and so what its criteria may name.
 CRITERIA_METRICS = [
     name
@@ -108,38 +118,43 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
     """Judge on SEALED, given the query's `bar`, or else on DEV, which never confirms."""
     effect, error = metrics["effect"].value, metrics["effect"].standard_error or 0.0
     top, minimum = effect + REFUTING_ERRORS * error, terms.minimum_effect
-    seen = f"On {split} the effect is {effect:.2f} (standard error {error:.2f})"
+    fresh = metrics.get("fresh_effect", metrics["effect"])
+    n = digits.enough(
+        _gaps, effect, error, top, minimum, bar or 0, fresh.value, fresh.standard_error or 0
+    )
+    seen = f"On {split} the effect is {effect:z.{n}f} (standard error {error:.{n}f})"
     if failed := criteria_met(terms.fail_criteria, metrics):
         return Judgement(
             "REFUTED",
             "FAIL_CRITERION",
-            f"{seen}. It met the registered fail criterion {failed[0]}.",
+            f"{seen}. It met the registered fail criterion {failed[0]}{_at(failed[0], metrics)}.",
         )
     cleared = clears(metrics, bar)
     missed = [each for each in terms.pass_criteria if not criteria_met([each], metrics)]
     if cleared and not missed:
         return Judgement(
-            "CONFIRMED", "CLEARED_BAR", f"{seen}, more than {bar:.2f} standard errors above zero."
+            "CONFIRMED", "CLEARED_BAR", f"{seen}, more than {bar:.{n}f} standard errors above zero."
         )
     if top < minimum:
         return Judgement(
             "REFUTED",
             "BELOW_MINIMUM",
-            f"{seen}. Even the top of its interval, {top:.2f}, "
-            f"is below the registered minimum of {minimum:.2f}.",
+            f"{seen}. Even the top of its interval, {top:z.{n}f}, "
+            f"is below the registered minimum of {minimum:.{n}f}.",
         )
     if cleared:
         return Judgement(
             "INCONCLUSIVE",
             "MISSED_CRITERION",
-            f"{seen}. That clears the bar, but not the registered pass criterion {missed[0]}.",
+            f"{seen}. That clears the bar, but not the registered pass criterion {missed[0]}"
+            f"{_at(missed[0], metrics)}.",
         )
     if clears(metrics, bar, ("effect",)):
         return Judgement(
             "INCONCLUSIVE",
             "ALREADY_SEEN",
             f"{seen}. But earlier sealed answers had shown its author much of that. Beyond what they "
-            f"explain it is {metrics['fresh_effect'].value:.2f}, short of {bar:.2f} standard errors.",
+            f"explain it is {fresh.value:z.{n}f}, short of {bar:.{n}f} standard errors.",
         )
     if not terms.confirmatory:
         return Judgement(
@@ -148,15 +163,41 @@ def judge(terms: Terms, split: str, metrics: Metrics, bar: float | None = None) 
             f"{seen}. An exploratory design can refute, never confirm.",
         )
     short = (
-        f"short of the {bar:.2f} standard errors that confirm"
+        f"short of the {bar:.{n}f} standard errors that confirm"
         if bar
         else "too small to earn a sealed query"
     )
     return Judgement(
         "INCONCLUSIVE",
         "UNDERPOWERED",
-        f"{seen}: {short}, yet its interval still reaches the minimum of {minimum:.2f}.",
+        f"{seen}: {short}, yet its interval still reaches the minimum of {minimum:.{n}f}.",
     )
+
+
+def _gaps(
+    effect: float,
+    error: float,
+    top: float,
+    minimum: float,
+    bar: float,
+    fresh: float,
+    fresh_error: float,
+) -> list[float]:
+    """What a verdict compares. DEV has no bar, and on SEALED the effect is not held to the minimum."""
+    if not bar:
+        return [top - minimum, effect - minimum]
+    return [top - minimum, effect - bar * error, fresh - bar * fresh_error]
+
+
+def against(criterion: str, metrics: Metrics) -> str:
+    """The figure that a criterion tests, with enough digits to tell it from the bound."""
+    metric, _, bound = criterion.split()
+    value = metrics[metric].value
+    return f"{value:z.{digits.apart(float(bound), value)}f}"
+
+
+def _at(criterion: str, metrics: Metrics) -> str:
+    return f", at {against(criterion, metrics)}" if criterion.split()[0] in metrics else ""
 
 
 def criteria_met(criteria: list[str], metrics: Metrics) -> list[str]:

@@ -4,18 +4,9 @@ from django.db.models import F, Q
 from apps.core.database.rules import Derive, Rule, check, unique
 from apps.core.models import Artifact, Entity, Record
 from apps.core.reads.cells import number
-from apps.research.engine import formula
-from apps.research.engine.verdict import METRICS, REFUTING_ERRORS
+from apps.research.engine import digits, formula
+from apps.research.engine.verdict import METRICS, REFUTING_ERRORS, SHARES
 from apps.research.models.runs import Computer, Run
-
-SHARES = (
-    "annual_return",
-    "volatility",
-    "max_drawdown",
-    "benchmark_return",
-    "benchmark_volatility",
-    "benchmark_drawdown",
-)
 
 
 class Result(Entity):
@@ -55,6 +46,9 @@ class Result(Entity):
     artifact = models.ForeignKey(
         Artifact, models.PROTECT, related_name="+", db_index=False, db_constraint=False
     )
+
+    # More, where it is shown beside a bar that it comes close to.
+    decimals = digits.FEWEST
 
     found_sql = "false"
     prefix, title_sql = "RES", "initcap(replace(metric, '_', ' ')) || ' on ' || split"
@@ -100,7 +94,11 @@ class Result(Entity):
             return f"{number(value * 100, 1)}%"
         if self.metric == "capacity":
             return number(value, 0)
-        return f"{number(value, 1)}×" if self.metric == "turnover" else number(value)
+        if self.metric.endswith("deflated_sharpe"):  # A chance, which 1.00 would call certain.
+            return number(value, min(digits.apart(1, value), 4))
+        if self.metric == "turnover":
+            return f"{number(value, 1)}×"
+        return number(value, self.decimals)
 
     def show_value(self) -> str:
         return self.in_units(self.value)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from apps.research.engine.market import STALE_BARS
-from apps.research.prices import Unreadable
+from apps.research.prices import SYMBOL, Unreadable
 from apps.research.prices.reader import KEY, SERIES, iso
 
 FEWEST_BARS_TO_SPLIT = 300
@@ -55,7 +55,7 @@ def merge(earlier: pd.DataFrame, later: pd.DataFrame) -> tuple[pd.DataFrame, int
     if twin := len(added) and same_prices(added, earlier[~earlier["symbol"].isin(new)]):
         raise Unreadable(
             f"{twin} has the prices of a symbol that this dataset holds under another name. "
-            "To extend that symbol, name it with --symbol."
+            f"To extend that symbol, name it {SYMBOL}."
         )
     return merged, len(both) - len(merged)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from apps.research.prices import Unreadable, tables, values
+from apps.research.prices import SYMBOL, Unreadable, tables, values
 from apps.research.prices.layout import NoHeader, Sheet, read_sheet
 
 KEY, SERIES = ["symbol", "time"], ["open", "high", "low", "close", "volume"]
@@ -140,7 +140,7 @@ def _symbols(cells: pd.DataFrame, stem: str, chosen: str | None) -> np.ndarray:
     if bad.any():
         raise Unreadable(
             f"Line {bad.idxmax()}: “{symbols[bad.to_numpy()].iloc[0][:70]}” cannot be a symbol. "
-            "Use up to 60 characters of UTF-8, starting with a letter or digit, or name it with --symbol."
+            f"Use up to 60 characters of UTF-8, starting with a letter or digit, or name it {SYMBOL}."
         )
     return symbols.to_numpy()
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from apps.research.prices import Unreadable
+from apps.research.prices import DATES, DECIMAL, Unreadable
 
 GAPS = ["", ".", "-", "--", "—", "null", "none", "nan", "na", "n/a", "#n/a", "nd"]
 SPACES_AND_SIGNS = "[ \t\xa0\u2009\u202f$€£¥'\u2019]"
@@ -20,6 +20,13 @@ def _refuse_first(cells: pd.Series, bad: pd.Series, what: str) -> None:
         raise Unreadable(f"Line {first.index[0]}: “{first.iloc[0][:40]}” is not {what}.")
 
 
+def _refuse_other_digits(cells: pd.Series, what: str) -> None:
+    """Patterns take any script's digits for digits, and the parsers that follow them do not."""
+    if not cells.str.isascii().all():
+        other = cells.map(lambda cell: any(c.isdigit() and not c.isascii() for c in cell))
+        _refuse_first(cells, other, f"{what} in the digits 0 to 9")
+
+
 def dates(cells: pd.Series, clock: pd.Series | None, order: str | None) -> pd.Series:
     """In UTC. `order` is DAY_FIRST or MONTH_FIRST, for a file that does not show which."""
     written = cells
@@ -27,7 +34,9 @@ def dates(cells: pd.Series, clock: pd.Series | None, order: str | None) -> pd.Se
         cells = cells + " " + clock.str.replace(r"^(\d\d)(\d\d)(\d\d)$", r"\1:\2:\3", regex=True)
     codes, distinct = pd.factorize(cells)
     lines = cells.index[np.unique(codes, return_index=True)[1]]
-    times = _distinct_dates(pd.Series(distinct, index=lines).str.strip(), order)
+    text = pd.Series(distinct, index=lines).str.strip()
+    _refuse_other_digits(text, "a date")
+    times = _distinct_dates(text, order)
     times = pd.Series(times.array.take(codes), index=cells.index)
     _refuse_first(written, ~times.between(EARLIEST, LATEST), "a date")
     return times
@@ -85,7 +94,7 @@ def _year_first(text: pd.Series, order: str | None) -> pd.Series:
             line = (first != second).idxmax()
             raise Unreadable(
                 f"Line {line}: in “{text[line]}” day and month cannot be told apart. Say which "
-                "comes first: --dates day-first or --dates month-first (“Dates” in the form)."
+                f"comes first, {DATES}."
             )
         order = "DAY_FIRST" if (first > 12).any() else "MONTH_FIRST"
     day, month = (first, second) if order == "DAY_FIRST" else (second, first)
@@ -125,13 +134,14 @@ def decimal_mark(text: pd.Series, separator: str) -> str:
     if len(unclear):
         raise Unreadable(
             f"Line {unclear.index[0]}: “{unclear.iloc[0]}” could have decimals or thousands. Say "
-            "which mark is decimal: --decimal point or --decimal comma (“Decimal mark” in the form)."
+            f"which mark is decimal, {DECIMAL}."
         )
     return "."
 
 
 def numbers(written: pd.Series, text: pd.Series, mark: str) -> pd.Series:
     """`text` is the `bare` form of `written`. A gap becomes NaN, never zero."""
+    _refuse_other_digits(text, "a number")
     group = "," if mark == "." else "."
     shape = rf"([-+]?(\d{{1,3}}([{group}]\d{{2,3}})*[{group}]\d{{3}}|\d*)([{mark}]\d*)?(e[-+]?\d+|[kmb])?)"
     _refuse_first(

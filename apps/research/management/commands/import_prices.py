@@ -9,7 +9,7 @@ from apps.core.management.base import Command as BaseCommand
 from apps.org.models import Desk
 from apps.research.actions.data import default_name
 from apps.research.importer import import_prices, plan_import
-from apps.research.prices import Unreadable
+from apps.research.prices import AS_FLAGS, Unreadable
 from apps.research.prices.reader import ENDINGS, Hints, read_files
 
 
@@ -30,7 +30,10 @@ class Command(BaseCommand):
         try:
             return super().execute(*args, **options)
         except Unreadable as problem:
-            raise CommandError(problem) from problem
+            said = str(problem)
+            for option, flag in AS_FLAGS.items():
+                said = said.replace(option, flag)
+            raise CommandError(said) from problem
 
     def handle(self, *args: Any, paths: list[Path], **options: Any) -> None:
         desk = Desk.find(software("importer"), options["desk"])
