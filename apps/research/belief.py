@@ -65,21 +65,21 @@ def belief_in(finding: Finding) -> Belief:
 
 
 def objections_against(design: Registration) -> QuerySet[Objection]:
-    """A doubt about its data counts too, unless a test has rejected it."""
-    about_data = Q(target=design.dataset_id) & ~Q(status="RESOLVED_REJECTED")
+    """A doubt about its data counts too, unless a test has rejected it, or it expired before
+    there was any design to test it on."""
+    is_over = Q(status="RESOLVED_REJECTED") | Q(status="EXPIRED", registration=None)
+    about_data = Q(target=design.dataset_id) & ~is_over
     return Objection.objects.filter(Q(registration=design) | about_data)
 
 
 def _line(evidence: Evidence, finding: Finding) -> Support:
     if item := evidence.item:
-        unfit = "" if trust.permits(item.label, "cite") else f"its source is now {item.label}"
-        return Support(evidence.record, (item.collection_id, "they quote one collection"), unfit)
-    if observation := evidence.observation:
+        origin = item.collection_id, "they quote one collection"
+        return Support(evidence.record, origin, evidence.discredited)
+    if evidence.observation:
         # Nobody reviews an observation, and its source is its author's word: all make one line.
-        unfit = "its observation has been revised" if observation.is_revised() else ""
-        return Support(
-            evidence.record, ("observed", "they are the company's own observations"), unfit
-        )
+        shared = "observed", "they are the company's own observations"
+        return Support(evidence.record, shared, evidence.discredited)
     assert evidence.result, "What has no source is an observed fact."
     run = evidence.result.run
     if run.registration == finding.registration:

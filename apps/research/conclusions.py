@@ -8,7 +8,7 @@ from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
 from apps.core.jobs import defer
 from apps.research import registrar
-from apps.research.engine import defects
+from apps.research.engine import defects, digits
 from apps.research.engine.verdict import Judgement, earns_sealed_query, judge
 from apps.research.models import (
     Evidence,
@@ -85,6 +85,7 @@ def follow_review(design: Registration) -> None:
 
 def _rule_on(objection: Objection, run: Run) -> None:
     design = objection.lock().registration
+    assert design, "An objection with a test has a design."
     if objection.status != Objection.Status.OPEN:
         return
     ruling = defects.Ruling(None, run.note)
@@ -136,6 +137,8 @@ def observe_replication(finding: Finding, replication: Replication) -> None:
 
 
 def observe(finding: Finding, result: Result, polarity: str, subject: str) -> None:
+    minimum = finding.registration.spec["minimum_effect"]
+    result.decimals = digits.apart(minimum, result.value, result.low, result.high)
     with acting_as(result.computed_by.lower()):
         Evidence.objects.create(
             finding=finding,

@@ -7,8 +7,10 @@ from django.utils import timezone
 from procrastinate.contrib.django import app
 
 from apps.core.acting import software_writes
+from apps.core.actions.notices import notify
 from apps.core.jobs import PATIENTLY, each_minute
 from apps.org.models import Desk
+from apps.research.actions.objections import early_objections, take_up
 from apps.research.actions.runs import record_run
 from apps.research.conclusions import follow_review
 from apps.research.models import (
@@ -67,13 +69,25 @@ def recover_stalled_runs() -> None:
 
 
 @each_minute
+def take_up_early_objections() -> None:
+    """Those that their verdict passed over: raised in the same instant, or behind a like one."""
+    for objection in early_objections():
+        with software_writes("take_up_objection"):
+            take_up(objection)
+
+
+@each_minute
 def expire_objections() -> None:
     for objection in Objection.objects.filter(status="OPEN", expires_at__lte=Now()):
         with software_writes("expire_objection"):
-            objection.registration.hypothesis.lock()
-            if objection.lock().status == Objection.Status.OPEN:
+            if design := objection.registration:
+                design.hypothesis.lock()
+            # One that has just been given its design has its time anew.
+            if objection.lock().status == "OPEN" and objection.registration == design:
                 objection.update(status=Objection.Status.EXPIRED)
-                follow_review(objection.registration)
+                notify(objection.created_by_id, objection, "Your objection expired unsettled.")
+                if design:
+                    follow_review(design)
 
 
 @each_minute

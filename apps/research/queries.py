@@ -23,10 +23,11 @@ from apps.research.models import (
     MarketObservation,
     PriceUpload,
     Run,
+    SealedQuery,
     Verdict,
 )
 from apps.research.models import Window as SealedWindow
-from apps.research.models.hypotheses import UNTESTED
+from apps.research.models.hypotheses import ENDINGS, UNDER_WAY, UNTESTED
 from apps.research.models.runs import GAVE_UP
 
 
@@ -79,6 +80,19 @@ def counts_by_state(reader: Principal) -> dict[str, int]:
     return {**counts, "UNTESTED": sum(counts[state] for state in UNTESTED)}
 
 
+def stages(counts: dict[str, int]) -> dict[str, int]:
+    judged = sum(counts[state] for state in ENDINGS.split())
+    locked = sum(counts[state] for state in UNDER_WAY if state != "SCREENED")
+    first_queries = SealedQuery.objects.filter(registration__attempt=1)
+    return {
+        "Proposed": sum(counts[state] for state in Hypothesis.State.values),
+        "Design locked": judged + locked,
+        "Judged": judged,
+        "Tested on SEALED": first_queries.count(),
+        "Confirmed": counts["CONFIRMED"],
+    }
+
+
 @metric("verdicts", "Verdicts reached", better="UP")
 def verdicts_reached(window: Window) -> float:
     return window.of(Verdict.objects.filter(objection=None), "registration__author").count()
@@ -89,10 +103,12 @@ def forecasts_of_hypotheses(window: Window) -> list[tuple[float, bool]]:
     return _scored(window.of(Forecast.objects, at="hypothesis__verdict__created_at"))
 
 
-def latest_forecasts(most: int = 1000) -> list[tuple[float, bool]]:
-    return _scored(
-        Forecast.objects.filter(hypothesis__verdict__isnull=False).order_by("-id")[:most]
-    )
+def latest_settled(most: int = 1000) -> QuerySet[Forecast]:
+    return Forecast.objects.filter(hypothesis__verdict__isnull=False).order_by("-id")[:most]
+
+
+def latest_forecasts() -> list[tuple[float, bool]]:
+    return _scored(latest_settled())
 
 
 def _scored(judged: QuerySet[Forecast]) -> list[tuple[float, bool]]:

@@ -89,17 +89,26 @@ def test_derivations_say_what_is_true(db, sql):
     assert fresh(living).state == "REVISED"
 
 
-def test_a_draft_is_abandoned_with_its_budget_and_a_registered_one_is_not(db, sql):
+def started_project():
     project = create_project(
         who("ops"), mission=active_mission(budget_money=10), name="P", deliverables="D"
     )
     held("KICKOFF", project)
     ACTIONS["start_project"](who("ops"), project=project)
+    return project
+
+
+def overspend(project):
+    costly, _ = (task(project=project, budget_money=4) for _ in range(2))
+    complete_task(who("quant"), task=claim_task(who("quant"), task=costly), money=12, note="Done")
+
+
+def test_a_draft_is_abandoned_with_its_budget_and_a_registered_one_is_not(db, sql):
+    project = started_project()
     untested, locked = draft(project=project), registered(draft(project=project)).hypothesis
     with sql.refused("runtime", "untested_ending_has_its_cause"):
         sql.update(untested, state="ABANDONED_BUDGET")
-    costly, _ = (task(project=project, budget_money=4) for _ in range(2))
-    complete_task(who("quant"), task=claim_task(who("quant"), task=costly), money=12, note="Done")
+    overspend(project)
     with refused("BUDGET_EXHAUSTED"):
         registered(untested)
     abandon_unfunded_drafts()
@@ -133,6 +142,11 @@ def test_observations_answer_as_known_at(api, sql, browse):
         ]
 
     assert [known(at) for at in (before, between, timezone.now())] == [[], [1.0], [2.0]]
+    assert len(known(datetime.fromisoformat("2999-01-01T00:00:00+16:00"))) == 1
+    for odd in ("0001-01-01T00:00:00+16:00", "9999-12-31T23:00:00-23:00", "2020-01-01T00:00+99:00"):
+        assert (
+            browse("viewer").get("/list/marketobservation/", {"known_at": odd}).status_code == 422
+        )
     assert "As known at" in browse("viewer").get("/list/marketobservation/").text
     with sql.as_("intel"):
         backdated = sql.copy(first, observed_at="2020-04-01")

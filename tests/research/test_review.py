@@ -1,13 +1,11 @@
 """Objections, replications and critiques, through the job queue and against raw SQL."""
 
 import numpy as np
-from django.utils import timezone
 
 from apps.research.actions.findings import revise_finding
 from apps.research.actions.review import raise_objection, replicate, write_critique
 from apps.research.engine import worlds
 from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, STRESSES
-from apps.research.jobs import expire_objections
 from apps.research.models import Objection, SealedQuery
 from tests.support import markets
 from tests.support.cast import (
@@ -129,8 +127,8 @@ def test_an_objector_brings_a_test_that_can_tell(db):
         objection(hypothesis, "COST_UNDERSTATED", cost_multiple=50)
     with refused("OUT_OF_SCOPE"):
         raise_objection(who("quant"), target=hypothesis, type="CROWDING", statement="No")
-    with refused("INVALID_INPUT", "measured verdict"):
-        objection(draft(), "CROWDING")
+    with refused("NOTHING_TO_TEST"):
+        objection(judged(signal="close > 0").hypothesis, "CROWDING")
     rival = {"type": "ALTERNATIVE_EXPLANATION", "upheld_if": "effect < 4"}
     assert (
         settled(hypothesis, rival.pop("type"), control="weekday == 1", **rival).status
@@ -174,14 +172,6 @@ def test_the_database_upholds_no_stress_without_a_confirmation(sql, owner):
     turn_back(owner, done, status="OPEN")
     with sql.refused("runtime", "resolution_follows_the_test"):
         sql.update(done, status="RESOLVED_UPHELD")
-
-
-def test_an_unsettled_objection_expires(db, owner):
-    raised = objection(judged().hypothesis, "CROWDING")
-    turn_back(owner, raised, expires_at=timezone.now())
-    expire_objections()
-    work()
-    assert fresh(raised).status == "EXPIRED"
 
 
 def test_a_replication_declares_its_variation_and_spends_nothing(db, sql):

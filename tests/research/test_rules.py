@@ -1,14 +1,33 @@
 """The rules of hypotheses, designs, reviews and uploads, against raw SQL."""
 
+import pytest
+
 from apps.knowledge.actions.archive import review_item
 from apps.org.actions.desks import propose_desk_closure
 from apps.org.actions.staffing import set_charters
 from apps.org.models import Desk
+from apps.research import runner
 from apps.research.actions.data import upload_prices
-from apps.research.actions.hypotheses import shelve_hypothesis
-from apps.research.models import Dataset
+from apps.research.actions.designs import submit_design
+from apps.research.actions.hypotheses import record_forecast, shelve_hypothesis
+from apps.research.actions.review import replicate
+from apps.research.models import Dataset, Registration
+from tests.research.test_hypotheses import overspend, started_project
 from tests.support import archive
-from tests.support.cast import carried, draft, finding, fresh, judged, registered, who
+from tests.support.cast import (
+    carried,
+    draft,
+    finding,
+    fresh,
+    judged,
+    objection,
+    refused,
+    registered,
+    turn_back,
+    who,
+)
+from tests.support.jobs import work
+from tests.support.sql import racing
 
 
 def test_a_hypothesis_tests_a_strategy_version_or_none(sql):
@@ -106,3 +125,83 @@ def test_an_upload_gains_no_file_afterwards(sql):
 def test_no_result_is_slipped_in_by_a_transaction_that_began_before_its_run(sql):
     with sql.refused("engine", "result_is_in_the_runs_report"):
         sql.copy(judged().open_run.results.filter(metric="sharpe").first(), metric="correlation")
+
+
+def test_no_design_is_locked_in_a_spent_project(sql):
+    design, project = registered(), started_project()
+    hypothesis = draft(project=project)
+    overspend(project)
+    assert not submit_design.is_offered(who("quant"), hypothesis)
+    with sql.refused("registrar", "spent_project_tests_nothing"):
+        sql.copy(design, hypothesis_id=hypothesis)
+
+
+def test_a_design_racing_the_end_of_its_budget_is_refused(connect, owner):
+    design, project, registrar = registered(), started_project(), connect()
+    hypothesis = draft(project=project)
+
+    def lock_it():
+        with registrar.as_("registrar"):
+            registrar.copy(design, hypothesis_id=hypothesis)
+
+    with racing(owner, "runtime", lock_it) as outcome:
+        owner("SET LOCAL session_replication_role = replica")
+        owner.update(project, status="BUDGET_EXHAUSTED")
+    assert outcome[0].diag.constraint_name == "spent_project_tests_nothing"
+
+
+@pytest.mark.company("trading")
+def test_a_versions_hypothesis_takes_no_second_design(sql):
+    design = Registration.objects.filter(hypothesis__version__isnull=False, attempt=1).first()
+    with sql.refused("registrar", "version_has_one_design"):
+        sql.copy(design, spec={**design.spec, "trials": 10**6})
+
+
+def test_a_merge_names_its_other_parents(sql):
+    parent = draft()
+    with sql.refused("quant", "merge_names_what_it_merges"):
+        sql.copy(parent, parent_id=parent, derivation="MERGE")
+
+
+def test_a_claim_that_was_given_up_takes_no_forecast(sql):
+    shelved = shelve_hypothesis(who("quant"), hypothesis=draft(), reason="No data")
+    with refused("WRONG_STATE", "given up"):
+        record_forecast(who("critic"), hypothesis=shelved, probability=0.5)
+    with sql.refused("critic", "forecast_is_of_a_live_claim"):
+        sql.insert("research_forecast", hypothesis_id=shelved, probability=0.5, reason="")
+
+
+def test_a_design_that_failed_its_own_criterion_earns_no_query(sql):
+    design = judged(dataset="edge", fail_criteria=["turnover > 1"])
+    with sql.refused("custodian", "sealed_query_is_earned"):
+        sql.insert("research_sealedquery", registration_id=design)
+
+
+def test_the_runtime_cannot_soften_a_verdict_or_skip_an_earned_query(sql):
+    refuted = judged(dataset="edge", signal="close < lag(close, 1)").verdict
+    softer = {"outcome": "INCONCLUSIVE", "cause": "UNDERPOWERED"}
+    earned = registered(dataset="edge")
+    runner.step(earned.experiments.get())
+    effect = earned.judged_results().get(split="DEV", metric="effect")
+    for whose in ({}, {"registration_id": earned, "effect_id": effect}):
+        with sql.refused("runtime", "verdict_follows_the_results"):
+            sql.copy(refuted, **softer, **whose)
+
+
+def test_the_runtime_cannot_overrule_a_test_or_demote_on_a_minor_doubt(sql, owner):
+    design = judged(dataset="edge")
+    doubt = objection(design.hypothesis, "LOOKAHEAD", severity="MINOR")
+    replication = replicate(who("valid"), target=design.hypothesis, cost_multiple=2)
+    work()
+    with sql.refused("runtime", "demotion_follows_an_upheld_objection"):
+        demotion = {"outcome": "INCONCLUSIVE", "cause": "OBJECTION_UPHELD", "objection_id": doubt}
+        sql.copy(design.verdict, **demotion)
+    turn_back(owner, doubt, status="OPEN")
+    turn_back(owner, replication, outcome="")
+    with sql.refused("runtime", "resolution_follows_the_test"):
+        sql.update(doubt, status="RESOLVED_REJECTED")
+    for outcome in ("FAILED", "PARTIALLY"):
+        with sql.refused("runtime", "outcome_follows_the_run"):
+            sql.update(replication, outcome=outcome)
+    with sql.refused("critic", "objections_test_can_tell"):
+        sql.copy(doubt, type="CONFOUND", upheld_if="effect < 99")

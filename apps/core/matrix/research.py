@@ -85,7 +85,10 @@ RIGHTS: dict[str, list[Right]] = {
     "research.Objection": [
         create(CRITICS),
         change(
-            "settle", "test status resolution resolution_run", RUNTIME, during={"status": ("OPEN",)}
+            "settle",
+            "registration test status resolution resolution_run",
+            RUNTIME,
+            during={"status": ("OPEN",)},
         ),
     ],
     "research.Replication": [

@@ -1,3 +1,12 @@
-from apps.research.actions import data, designs, engines, findings, hypotheses, review, runs
+from apps.research.actions import (
+    data,
+    designs,
+    engines,
+    findings,
+    hypotheses,
+    objections,
+    review,
+    runs,
+)
 
-__all__ = ["data", "designs", "engines", "findings", "hypotheses", "review", "runs"]
+__all__ = ["data", "designs", "engines", "findings", "hypotheses", "objections", "review", "runs"]

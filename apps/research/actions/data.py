@@ -9,6 +9,7 @@ from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action, after
+from apps.core.writes.conditions import when
 from apps.core.writes.inputs import Count, File, Flag, Input, Line, Moment, Number, Prose
 from apps.org.models import Desk
 from apps.org.readiness import open_ready_desks
@@ -109,13 +110,16 @@ def _can_be_reread(actor: Principal, upload: PriceUpload) -> bool:
 
 
 @action(
-    "Read it differently", needs="research.PriceUpload:add", on="upload", offered=_can_be_reread
+    "Read it differently",
+    needs="research.PriceUpload:add",
+    on="upload",
+    requires=[when(_can_be_reread, "Name an upload of your own that is previewed or unreadable.")],
 )
 def reread_upload(actor: Principal, data: RereadUpload) -> PriceUpload:
     """Have the same files read again, saying what they do not show."""
     earlier = data.upload
-    if not _can_be_reread(actor, earlier):
-        raise Invalid({"upload": "Name an upload of your own that is previewed or unreadable."})
+    if data.name is None and "name" in data.model_fields_set:
+        raise Invalid({"name": "Name the dataset that these files make."})
     if earlier.status == PriceUpload.Status.PREVIEWED:
         earlier.update(status=PriceUpload.Status.DISCARDED)
     files = [(each.name, each.content) for each in earlier.files.order_by("id")]

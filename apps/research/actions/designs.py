@@ -6,8 +6,9 @@ from pydantic import Field
 
 from apps.core.acting import acting_as
 from apps.core.models import Principal
-from apps.core.refusals import Invalid, Refused
+from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import passes
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Count, Flag, Input, Line, Prose
 from apps.org.actions.inputs import Engine
@@ -16,7 +17,6 @@ from apps.research import preflight, screening
 from apps.research.actions.inputs import Criteria, Delay, Grid, OneCell, Symbols
 from apps.research.engine.spec import FORMULAS, Spec
 from apps.research.models import Dataset, Hypothesis, Registration
-from apps.research.models.hypotheses import UNTESTED
 from apps.research.preflight import Preflight
 from apps.research.registrar import register
 
@@ -71,7 +71,7 @@ class SubmitDesign(Trading, Formulas):
     pass_criteria: Criteria = []
     """Extra conditions for confirming, such as: turnover < 20"""
     fail_criteria: Criteria = []
-    """Conditions that refute it outright, such as: max_drawdown > 0.5"""
+    """Conditions that refute it outright, such as: max_drawdown > 50%"""
     analysis_plan: Prose | None = None
     engine: Engine | None = None
     """The desk's, if left blank."""
@@ -92,6 +92,11 @@ class SubmitDesign(Trading, Formulas):
     def current(cls, hypothesis: Hypothesis) -> dict[str, Any]:
         latest = hypothesis.desk.datasets.order_by("id").last()
         return {"dataset": latest and latest.ref}
+
+    @classmethod
+    def relies_on(cls, hypothesis: Hypothesis) -> dict[str, Any]:
+        designs = hypothesis.registrations.filter(original=None)
+        return {"claim": hypothesis.claim, "number_of_designs": designs.count()}
 
     @property
     def runner(self) -> Principal:
@@ -139,12 +144,21 @@ def foresee(data: SubmitDesign) -> dict[str, Any]:
     "Submit a design",
     needs="research.Hypothesis:design",
     on="hypothesis",
-    offered=lambda _, hypothesis: hypothesis.state not in UNTESTED and not hypothesis.version_id,
+    requires=[
+        passes(
+            Registration,
+            "shelved_is_not_registered",
+            "version_has_one_design",
+            "closed_desk_tests_nothing",
+            "spent_project_tests_nothing",
+            adding=lambda _, hypothesis: {"hypothesis_id": hypothesis.pk},
+        )
+    ],
 )
 def submit_design(actor: Principal, data: SubmitDesign) -> Hypothesis:
     """Fix how your hypothesis will be tested. The Registrar locks the design for good and
     queues its run; the verdict follows from the results."""
-    lock_design(actor, data.hypothesis.lock(), checked(data), data.runner, **_promises(data))
+    lock_design(actor, data.hypothesis, checked(data), data.runner, **_promises(data))
     return data.hypothesis
 
 
@@ -157,9 +171,6 @@ def _promises(data: SubmitDesign) -> dict[str, Any]:
 def lock_design(
     author: Principal, hypothesis: Hypothesis, flight: Preflight, engine: Principal, **terms: Any
 ) -> Registration:
-    if hypothesis.project and hypothesis.project.status == "BUDGET_EXHAUSTED":
-        message = f"{hypothesis.project.ref} has spent its budget. Propose a child outside it."
-        raise Refused("BUDGET_EXHAUSTED", "spent_project_tests_nothing", message)
     wake(hypothesis.desk)
     if hypothesis.state == Hypothesis.State.DRAFT:
         with acting_as("runtime"):

@@ -9,6 +9,7 @@ from apps.core.charters import SOFTWARE
 from apps.core.models import Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import Outcome, action
+from apps.core.writes.conditions import when
 from apps.core.writes.inputs import Input, Line
 from apps.org.actions.inputs import Engine
 
@@ -43,11 +44,12 @@ class RetireEngine(Input):
 
 
 @action(
-    "Retire this engine", needs="core.Principal:activate", on="engine", offered=_is_outside_engine
+    "Retire this engine",
+    needs="core.Principal:activate",
+    on="engine",
+    requires=[when(_is_outside_engine, "Name an active engine that an operator registered.")],
 )
 def retire_engine(actor: Principal, data: RetireEngine) -> Principal:
     """End an outside engine's access. Its unfinished experiments come to you to retry."""
-    if not _is_outside_engine(actor, data.engine):
-        raise Invalid({"engine": "Name an active engine that an operator registered."})
     with acting_as("runtime"):
         return data.engine.update(is_active=False)

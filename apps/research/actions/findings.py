@@ -1,15 +1,24 @@
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, WrapValidator
 
 from apps.core.models import Citation, Principal, Record
 from apps.core.reads import figures
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import passes
+from apps.core.writes.forms import Options
 from apps.core.writes.inputs import Input, Line, Prose
 from apps.knowledge.models import Item
 from apps.research import conclusions
-from apps.research.models import Evidence, Finding, Hypothesis, MarketObservation, Registration
+from apps.research.models import (
+    Evidence,
+    Finding,
+    Hypothesis,
+    MarketObservation,
+    Registration,
+    Verdict,
+)
 from apps.research.models.findings import INFERRED_FROM
 
 
@@ -40,16 +49,21 @@ class WriteFinding(Words, OfHypothesis):
     folded = "registration"
 
 
+def _any_verdict(_: Principal, hypothesis: Hypothesis) -> dict[str, Any]:
+    verdicts = Verdict.objects.filter(registration__hypothesis=hypothesis)
+    return {"verdict_id": verdicts.values_list("pk", flat=True).first()}
+
+
 @action(
     "Write a finding",
     needs="research.Finding:add",
     on="hypothesis",
-    offered=lambda _, hypothesis: hypothesis.verdict_id is not None,
+    requires=[passes(Finding, "finding_follows_a_verdict", adding=_any_verdict)],
 )
 def write_finding(actor: Principal, data: WriteFinding) -> Finding:
     """Say what a verdict means. Software attaches the measured facts, and its confidence is
     derived from the record each time that it is read."""
-    designs = data.hypothesis.lock().registrations.filter(verdicts__isnull=False)
+    designs = data.hypothesis.registrations.filter(verdicts__isnull=False)
     design = designs.filter(
         **{"pk": data.registration.pk} if data.registration else {"attempt": 1}
     ).first()
@@ -81,10 +95,23 @@ def revise_finding(actor: Principal, data: ReviseFinding) -> Finding:
     return data.finding.update(**data.columns(actor, data.finding.registration))
 
 
+AUTHORS_KINDS = {
+    "SOURCED_CLAIM": "Sourced claim",
+    "INFERRED_CLAIM": "Inferred claim",
+    "SPECULATION": "Speculation",
+}
+# A try at any other rung goes on to the database, whose refusal an auditor can read.
+Rung = Annotated[
+    str,
+    Options(lambda: AUTHORS_KINDS),
+    WrapValidator(lambda kind, offered: kind if kind in Evidence.Kind.values else offered(kind)),
+]
+
+
 class AddEvidence(OfFinding):
-    kind: Evidence.Kind
+    kind: Rung
     """A sourced claim quotes an archive item or names a market observation. An inferred one names
-    its parents. Speculation is kept and counts for nothing. Only software writes an observed fact."""
+    its parents. Speculation is kept and counts for nothing. Software attaches the observed facts."""
     polarity: Evidence.Polarity = Evidence.Polarity.SUPPORTS
     statement: Line
     item: Item | None = None
@@ -95,6 +122,8 @@ class AddEvidence(OfFinding):
     """For a sourced claim, in place of an item: what someone else observed."""
     parents: Annotated[list[Evidence], Field(max_length=50)] = []
     """For an inferred claim: the evidence that it follows from."""
+
+    required_in_forms = "polarity"
 
 
 @action("Add evidence", needs="research.Evidence:add", on="finding")

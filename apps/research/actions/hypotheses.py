@@ -6,7 +6,8 @@ from apps.core.acting import acting_as
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.forms import Menu
+from apps.core.writes.conditions import passes, when
+from apps.core.writes.forms import Menu, Percent
 from apps.core.writes.grants import grant, granted
 from apps.core.writes.inputs import Flag, Input, Line, Number, Prose
 from apps.missions.models import Project
@@ -45,7 +46,13 @@ class ProposeHypothesis(Input):
     "Propose a hypothesis",
     needs="research.Hypothesis:add",
     on="desk",
-    offered=lambda _, desk: desk.status in Desk.OPEN,
+    requires=[
+        passes(
+            Hypothesis, "research_needs_an_open_desk", adding=lambda _, desk: {"desk_id": desk.pk}
+        )
+    ],
+    # The rule takes a shared lock, so that a desk's researchers need not wait for each other.
+    lock=lambda *_: None,
 )
 def propose_hypothesis(actor: Principal, data: ProposeHypothesis) -> Hypothesis:
     """State a claim on an active desk, after looking at its prior art. It stays a draft until
@@ -104,18 +111,35 @@ def shelve_orphaned_drafts(handover: Handover) -> None:
 
 class RecordForecast(Input):
     hypothesis: Hypothesis
-    probability: Annotated[Number, Field(ge=0, le=1)]
-    """The chance, from 0 to 1, that it will be confirmed."""
+    probability: Annotated[Number, Field(ge=0, le=1), Percent()]
+    """The chance that it will be confirmed."""
     reason: Prose | None = None
 
-
-def _can_forecast(actor: Principal, hypothesis: Hypothesis) -> bool:
-    has_run = hypothesis.registrations.filter(runs__isnull=False)
-    is_open = hypothesis.state in ("DRAFT", "DESIGNED", "RUNNING") and not has_run.exists()
-    return is_open and not hypothesis.forecasts.filter(created_by=actor).exists()
+    @classmethod
+    def relies_on(cls, hypothesis: Hypothesis) -> dict[str, Any]:
+        return {"claim": hypothesis.claim}
 
 
-@action("Forecast", needs="research.Forecast:add", on="hypothesis", offered=_can_forecast)
+@action(
+    "Forecast",
+    needs="research.Forecast:add",
+    on="hypothesis",
+    requires=[
+        passes(
+            Forecast,
+            "forecast_is_of_a_live_claim",
+            "forecast_precedes_any_run",
+            adding=lambda _, hypothesis: {"hypothesis_id": hypothesis.pk},
+        ),
+        when(
+            lambda actor, hypothesis: not hypothesis.forecasts.filter(created_by=actor).exists(),
+            "You have forecast this already.",
+            "ALREADY_EXISTS",
+            "one_forecast_each",
+        ),
+    ],
+    stays=True,
+)
 def record_forecast(actor: Principal, data: RecordForecast) -> Forecast:
     """Say how likely a hypothesis is to be confirmed. Once, and only before anything has run."""
     return Forecast.objects.create(**data.given())

@@ -15,7 +15,8 @@ from apps.core.jobs import defer
 from apps.core.models import Artifact, Principal
 from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action, after
-from apps.core.writes.inputs import Count, Input, Line, Number, Prose
+from apps.core.writes.conditions import passes, when
+from apps.core.writes.inputs import Count, Input, Line, Matching, Number, Prose
 from apps.org.actions.inputs import Engine
 from apps.research import conclusions, registrar
 from apps.research.engine.formula import Cell, label
@@ -113,7 +114,7 @@ class Measurement(Input):
 
 class Curve(Input):
     time: Annotated[
-        list[Annotated[str, Field(pattern=r"^\d{4}-[-\d:T .Z+]{5,30}$")]],
+        list[Annotated[str, Matching(r"^\d{4}-[-\d:T .Z+]{5,30}$", "Write a time as 2024-01-31")]],
         Field(min_length=1, max_length=MOST_POINTS),
     ]
     strategy: Annotated[list[Number], Field(max_length=MOST_POINTS)]
@@ -222,7 +223,18 @@ class RetryExperiment(ChooseExperiment):
     "Retry",
     needs="research.Experiment:retry",
     on="experiment",
-    offered=lambda _, each: hasattr(each, "progress") and (each.gave_up or not each.is_a_workers),
+    requires=[
+        passes(
+            Experiment,
+            "only_a_failure_is_retried",
+            adding=lambda _, experiment: {"registration_id": experiment.registration_id},
+        ),
+        when(
+            lambda _, experiment: Progress.objects.filter(pk=experiment).exists(),
+            "This experiment has been retried already. Go on with the latest of its registration.",
+        ),
+    ],
+    lock=lambda _, experiment: experiment.registration.hypothesis.lock(),
 )
 def retry_experiment(actor: Principal, data: RetryExperiment) -> Experiment:
     """Try again, once the fault is mended or the limit raised. The registration stays as it is."""
@@ -235,11 +247,24 @@ class ReproduceRun(Input):
     run: Run
 
 
-def _is_reproducible(_: Principal, run: Run) -> bool:
-    return run.status == "COMPLETED" and run.created_by.username in ("engine", "custodian")
-
-
-@action("Reproduce", needs="research.Reproduction:add", on="run", offered=_is_reproducible)
+@action(
+    "Reproduce",
+    needs="research.Reproduction:add",
+    on="run",
+    requires=[
+        passes(
+            Reproduction,
+            "run_is_reproduced_by_its_maker",
+            adding=lambda _, run: {"run_id": run.pk, "status": "QUEUED"},
+        ),
+        when(
+            lambda _, run: not run.reproductions.filter(status="QUEUED").exists(),
+            "This run is being reproduced already.",
+            "ALREADY_EXISTS",
+            "reproduced_one_at_a_time",
+        ),
+    ],
+)
 def reproduce_run(actor: Principal, data: ReproduceRun) -> Reproduction:
     """Run the same spec on the same data with the same seed, and compare the reports' hashes.
     It tells nothing new about sealed bars, so it is not a sealed query."""

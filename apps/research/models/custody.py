@@ -49,10 +49,11 @@ class SealedQuery(Entity):
                     JOIN research_result result ON result.run_id = run.id AND result.judged
                     WHERE r.id = NEW.registration_id AND r.kind = 'CONFIRMATORY'
                     AND (result.split, result.metric) = ('DEV', 'effect')
-                    AND result.value >= (r.spec->'minimum_effect')::float8)""",
+                    AND result.value >= (r.spec->'minimum_effect')::float8
+                    AND mc_criteria_met(r.fail_criteria, run.id, 'DEV') = 0)""",
                 code="QUERY_NOT_EARNED",
-                message="Only a confirmatory design whose DEV effect reaches its minimum "
-                "earns a sealed query.",
+                message="Only a confirmatory design whose DEV effect reaches its minimum, "
+                "and that meets no fail criterion, earns a sealed query.",
             ),
         ]
 

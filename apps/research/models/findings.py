@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from apps.core.database.rules import UPDATE, Derive, Lifecycle, Rule, check, unique
 from apps.core.models import Artifact, Entity
 from apps.core.models.fields import Markdown, choices
+from apps.core.provenance import trust
 from apps.core.reads.figures import marked
 from apps.knowledge.models import Item
 from apps.knowledge.models.archive import cites_only_reviewed
@@ -17,6 +18,7 @@ from apps.research.models.results import Result
 from apps.research.models.verdicts import Verdict
 
 INFERRED_FROM = "inferred from"
+UNREADABLE = [label for label in trust.ENTITLEMENTS if not trust.permits(label, "show")]
 PARENTS = f"""core_citation c LEFT JOIN research_evidence parent ON parent.id = c.cited_id
     WHERE c.source_id = NEW.id AND c.role = '{INFERRED_FROM}'"""
 
@@ -106,6 +108,8 @@ class Evidence(Entity):
     observation = models.ForeignKey(MarketObservation, models.PROTECT, null=True, related_name="+")
 
     prefix, title_sql = "EVD", "initcap(replace(kind, '_', ' ')) || ': ' || statement"
+    # A quotation is its item's text, and is shown only where that may be.
+    withheld_columns = {"passage": Q(item__label__in=UNREADABLE)}
 
     class Meta:
         verbose_name_plural = "evidence"
@@ -170,3 +174,11 @@ class Evidence(Entity):
                 "Speculation cannot be among that.",
             ),
         ]
+
+    @property
+    def discredited(self) -> str:
+        """Why its source no longer counts, if it does not."""
+        if self.item and not trust.permits(self.item.label, "cite"):
+            return f"its source is now {self.item.label}"
+        is_revised = self.observation and self.observation.is_revised()
+        return "its observation has been revised" if is_revised else ""

@@ -94,7 +94,7 @@ class Hypothesis(Entity):
             Rule(
                 "research_needs_an_open_desk",
                 first=lock_row("org_desk", "NEW.desk_id", "SHARE"),
-                require="SELECT status = 'ACTIVE' FROM org_desk WHERE id = NEW.desk_id",
+                require="SELECT status IN ('ACTIVE', 'DORMANT') FROM org_desk WHERE id = NEW.desk_id",
                 code="DESK_NOT_ACTIVE",
                 message="Research happens on an active desk. The board opens one.",
             ),
@@ -115,6 +115,14 @@ class Hypothesis(Entity):
                 code="WRONG_STATE",
                 message="A follow-up's parent is in the graveyard, and a response's is refuted. "
                 "Choose another derivation.",
+            ),
+            Rule(
+                "merge_names_what_it_merges",
+                only_if="NEW.derivation = 'MERGE'",
+                at_commit=True,
+                require="EXISTS (SELECT FROM core_citation WHERE source_id = NEW.id AND role = 'merges')",
+                code="INVALID_VALUE",
+                message="A merge names the other hypotheses that it grew from, besides its parent.",
             ),
             Rule(
                 "family_only_joins_an_older_one",
@@ -213,7 +221,8 @@ class Forecast(Entity):
     probability = models.FloatField("chance of confirmation")
     reason = Markdown(blank=True)
 
-    prefix, title_sql = "FCT", "round(probability * 100) || '% chance of confirmation'"
+    prefix = "FCT"
+    title_sql = "trim_scale(round(probability::numeric * 100, 4)) || '% chance of confirmation'"
 
     class Meta:
         constraints = [
@@ -233,7 +242,15 @@ class Forecast(Entity):
                     WHERE r.hypothesis_id = NEW.hypothesis_id)""",
                 code="FORECAST_AFTER_RUN",
                 message="This hypothesis has been run. A forecast counts only before any run.",
-            )
+            ),
+            Rule(
+                "forecast_is_of_a_live_claim",
+                first=lock_row("research_hypothesis", "NEW.hypothesis_id"),
+                require=f"SELECT state NOT IN {UNTESTED} FROM research_hypothesis "
+                "WHERE id = NEW.hypothesis_id",
+                code="WRONG_STATE",
+                message="This hypothesis was given up untested, so no forecast of it can be scored.",
+            ),
         ]
 
     def brier_score(self) -> float | None:
@@ -242,4 +259,4 @@ class Forecast(Entity):
         return round((self.probability - came_true) ** 2, 6) if self.hypothesis.verdict_id else None
 
     def show_probability(self) -> str:
-        return f"{self.probability:.0%}"
+        return f"{round(self.probability * 100, 4):g}%"

@@ -95,6 +95,30 @@ class Registration(Entity):
                 message="This desk is not open. The board can open it again.",
             ),
             Rule(
+                "spent_project_tests_nothing",
+                only_if=IS_A_DESIGN,
+                first=lock_row(
+                    "missions_project",
+                    "(SELECT project_id FROM research_hypothesis WHERE id = NEW.hypothesis_id)",
+                    "SHARE",
+                ),
+                require="""NOT EXISTS (SELECT FROM research_hypothesis h
+                    JOIN missions_project p ON p.id = h.project_id
+                    WHERE h.id = NEW.hypothesis_id AND p.status = 'BUDGET_EXHAUSTED')""",
+                code="BUDGET_EXHAUSTED",
+                message="This hypothesis's project has spent its budget. Propose a child outside it.",
+            ),
+            Rule(
+                "version_has_one_design",
+                only_if=IS_A_DESIGN,
+                require="""NOT EXISTS (SELECT FROM research_hypothesis h
+                    JOIN research_registration r ON r.hypothesis_id = h.id
+                    WHERE h.id = NEW.hypothesis_id AND h.version_id IS NOT NULL)""",
+                code="WRONG_STATE",
+                message="This hypothesis is the test of a strategy's version, which fixes its design. "
+                "Revise the version instead.",
+            ),
+            Rule(
                 "declared_cells_cover_the_grid",
                 only_if=IS_A_DESIGN,
                 require="""NEW.declared_cells >= (

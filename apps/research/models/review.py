@@ -19,7 +19,8 @@ from apps.core.models.fields import Markdown, choices
 from apps.org.models import Meeting
 from apps.org.models.meetings import SITTING
 from apps.org.models.turns import LOCK_MEETING
-from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, STRESSES
+from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, MATERIAL_FALL, STRESSES
+from apps.research.models.hypotheses import UNTESTED
 from apps.research.models.registrations import Registration
 from apps.research.models.runs import Run
 
@@ -27,16 +28,27 @@ DAYS_UNTIL_EXPIRY = 30
 CRITIQUED = ("research.finding", "research.hypothesis")
 # An edit of the finding takes the same lock, so it is either before its review or refused.
 LOCK_FINDING = lock_row("research_finding", "NEW.target_id")
+NEW_EXPIRY = f"NEW.updated_at + interval '{DAYS_UNTIL_EXPIRY} days'"
+GAINS_ITS_DESIGN = "NEW.registration_id IS DISTINCT FROM OLD.registration_id"
+# Then a test that shows it too tells nothing.
+DESIGN_SHOWS_IT = """EXISTS (SELECT FROM research_run own WHERE own.registration_id = NEW.registration_id
+    AND mc_criteria_met(jsonb_build_array(NEW.upheld_if), own.id, 'DEV') > 0)"""
 
 
 class Objection(Entity):
+    """One that is raised before a verdict has no `registration` until a design has been measured."""
+
     Type = choices("Type", " ".join(DEFECTS))
     Severity = choices("Severity", "MINOR MAJOR CRITICAL")
     Status = choices("Status", "OPEN RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED")
 
     target = models.ForeignKey(Record, models.PROTECT, related_name="+")
     registration = models.ForeignKey(
-        Registration, models.PROTECT, related_name="objections", verbose_name="design in doubt"
+        Registration,
+        models.PROTECT,
+        null=True,
+        related_name="objections",
+        verbose_name="design in doubt",
     )
     type = models.TextField(choices=Type)
     severity = models.TextField(choices=Severity)
@@ -45,12 +57,14 @@ class Objection(Entity):
         Meeting, models.PROTECT, null=True, related_name="objections", verbose_name="raised in"
     )
     upheld_if = models.TextField(blank=True)
+    planned_test = models.JSONField(null=True)
     test = models.OneToOneField(Registration, models.PROTECT, null=True, related_name="objection")
     status = models.TextField(choices=Status, default=Status.OPEN)
     resolution = models.TextField(blank=True)
     resolution_run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="+")
     expires_at = models.DateTimeField("expires if unresolved", db_default=models.functions.Now())
 
+    when_empty = {"registration": "none measured yet"}
     prefix = "OBJ"
     title_sql = """initcap(replace(type, '_', ' ')) || ', against '
         || (SELECT ref FROM core_record r WHERE r.id = target_id)"""
@@ -61,7 +75,9 @@ class Objection(Entity):
             check(
                 "objection_can_be_settled",
                 Q(type__in=tuple(MARKET_DEFECTS), upheld_if="")
-                | ~Q(type__in=tuple(MARKET_DEFECTS)) & Q(test__isnull=False, upheld_if__gt=""),
+                | ~Q(type__in=tuple(MARKET_DEFECTS))
+                & Q(upheld_if__gt="")
+                & ~Q(test=None, planned_test__isnull=True),
                 "The runtime tests a market defect. Any other objection brings its own test, "
                 "and says what would uphold it.",
             ),
@@ -70,6 +86,12 @@ class Objection(Entity):
                 "registration type created_by",
                 "You have an objection of this type open against this design.",
                 condition=Q(status="OPEN", resolution=""),
+            ),
+            unique(
+                "one_early_doubt_at_a_time",
+                "target type created_by",
+                "You have an objection of this type waiting for this record's verdict.",
+                condition=Q(status="OPEN", registration=None),
             ),
         ]
         triggers = [
@@ -80,12 +102,44 @@ class Objection(Entity):
                     "research_hypothesis",
                     "(SELECT hypothesis_id FROM research_registration WHERE id = NEW.registration_id)",
                 ),
-                expires_at=f"NEW.created_at + interval '{DAYS_UNTIL_EXPIRY} days'",
+                expires_at=NEW_EXPIRY,
+            ),
+            Derive(
+                "time_to_be_tested",
+                on=UPDATE,
+                expires_at=f"CASE WHEN {GAINS_ITS_DESIGN} THEN {NEW_EXPIRY} ELSE OLD.expires_at END",
             ),
             Lifecycle("status", "OPEN", {"OPEN": "RESOLVED_UPHELD RESOLVED_REJECTED EXPIRED"}),
             Rule(
+                "early_objection_awaits_a_verdict",
+                only_if="NEW.registration_id IS NULL",
+                # The verdict takes the same lock, so it finds this objection or comes before it.
+                first="""PERFORM FROM research_hypothesis
+                    WHERE id = NEW.target_id OR version_id = NEW.target_id FOR NO KEY UPDATE;""",
+                require=f"""SELECT CASE kind
+                    WHEN 'research.hypothesis' THEN (SELECT verdict_id IS NULL AND state NOT IN {UNTESTED}
+                        FROM research_hypothesis WHERE id = NEW.target_id)
+                    WHEN 'strategy.strategyversion' THEN NOT EXISTS (SELECT FROM research_hypothesis
+                        WHERE version_id = NEW.target_id AND verdict_id IS NOT NULL)
+                    WHEN 'research.dataset' THEN (SELECT window_id IS NOT NULL
+                        FROM research_dataset WHERE id = NEW.target_id) END
+                    FROM core_record WHERE id = NEW.target_id""",
+                code="NOTHING_TO_TEST",
+                message="No effect has been measured for this, and none will be. "
+                "Write a critique or an audit record instead.",
+            ),
+            Rule(
+                "objections_test_can_tell",
+                only_if="NEW.upheld_if <> ''",
+                require=f"NOT {DESIGN_SHOWS_IT}",
+                code="INVALID_VALUE",
+                message="The design itself shows that on DEV, so no test could tell.",
+            ),
+            Rule(
                 "objection_doubts_a_measured_design",
-                require="""EXISTS (SELECT FROM research_verdict v
+                on=INSERT | UPDATE,
+                only_if=GAINS_ITS_DESIGN,
+                require="""OLD.registration_id IS NULL AND EXISTS (SELECT FROM research_verdict v
                     JOIN research_registration r ON r.id = v.registration_id
                     WHERE r.id = NEW.registration_id AND v.effect_id IS NOT NULL AND NEW.target_id IN (
                         SELECT id FROM research_finding WHERE registration_id = r.id
@@ -119,14 +173,20 @@ class Objection(Entity):
                 "resolution_follows_the_test",
                 on=UPDATE,
                 only_if="NEW.status ^@ 'RESOLVED'",
-                require=f"""SELECT (run.registration_id, run.status) = (NEW.test_id, 'COMPLETED')
-                    AND CASE WHEN NEW.upheld_if <> '' THEN (NEW.status = 'RESOLVED_UPHELD')
-                            = (mc_criteria_met(jsonb_build_array(NEW.upheld_if), run.id, 'DEV') > 0)
-                        WHEN NEW.status = 'RESOLVED_UPHELD' THEN EXISTS (SELECT FROM research_result
-                                WHERE run_id = run.id AND metric = 'degradation' AND low > 0)
-                            AND (NEW.type NOT IN {STRESSES} OR EXISTS (SELECT FROM research_verdict
-                                WHERE registration_id = NEW.registration_id AND outcome = 'CONFIRMED'))
-                        ELSE true END
+                require=f"""SELECT run.status = 'COMPLETED' AND CASE
+                    WHEN NEW.test_id IS NULL THEN run.registration_id = NEW.registration_id
+                        AND NEW.status = 'RESOLVED_REJECTED' AND {DESIGN_SHOWS_IT}
+                    ELSE run.registration_id = NEW.test_id AND (NEW.status = 'RESOLVED_UPHELD') = CASE
+                        WHEN NEW.upheld_if <> ''
+                            THEN mc_criteria_met(jsonb_build_array(NEW.upheld_if), run.id, 'DEV') > 0
+                        ELSE (SELECT low > 0 AND value >= {MATERIAL_FALL} FROM research_result
+                                WHERE run_id = run.id AND (split, metric) = ('DEV', 'degradation') AND judged)
+                            AND (NEW.type NOT IN {STRESSES} OR EXISTS (SELECT FROM research_verdict v
+                                JOIN research_registration r ON r.id = v.registration_id
+                                JOIN research_result e ON e.run_id = run.id AND e.judged
+                                WHERE r.id = NEW.registration_id AND v.outcome = 'CONFIRMED'
+                                AND (e.split, e.metric) = ('DEV', 'effect')
+                                AND e.value < (r.spec->'minimum_effect')::float8)) END END
                     FROM research_run run WHERE run.id = NEW.resolution_run_id""",
                 code="NOT_AS_MEASURED",
                 message="An objection is resolved by the run of its own test, as that came out.",
@@ -144,6 +204,10 @@ class Objection(Entity):
     def waits_for(self) -> str:
         if self.status != self.Status.OPEN:
             return ""
+        if self.registration_id is None:
+            return f"a measured verdict on {self.target.ref}, when its test will run"
+        if self.test is None and self.resolution:
+            return "its expiry, since its test could not be run"
         if self.test is None:
             return "an import of these prices that includes the delisted symbols"
         return self.test.waits_for() or "its expiry, since its test settled nothing"
@@ -179,10 +243,12 @@ class Replication(Entity):
             Rule(
                 "outcome_follows_the_run",
                 on=UPDATE,
-                require="""SELECT run.registration_id = NEW.test_id AND (NEW.outcome <> 'REPLICATED'
-                        OR CASE WHEN EXISTS (SELECT FROM research_verdict
+                require="""SELECT run.registration_id = NEW.test_id AND CASE
+                        WHEN NEW.outcome = 'INCONCLUSIVE' THEN true
+                        WHEN NEW.outcome = 'PARTIALLY' THEN (e.low > 0) <> (e.value >= minimum)
+                        WHEN (NEW.outcome = 'REPLICATED') = EXISTS (SELECT FROM research_verdict
                                 WHERE registration_id = NEW.registration_id AND outcome = 'REFUTED')
-                            THEN e.high < minimum ELSE e.low > 0 AND e.value >= minimum END)
+                            THEN e.high < minimum ELSE e.low > 0 AND e.value >= minimum END
                     FROM research_run run JOIN research_registration r ON r.id = run.registration_id
                     CROSS JOIN LATERAL (SELECT (r.spec->'minimum_effect')::float8 AS minimum) terms
                     LEFT JOIN research_result e

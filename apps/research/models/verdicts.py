@@ -58,7 +58,7 @@ class Verdict(Entity):
             ),
         ]
         triggers = [
-            # The runtime applies the whole rule. This is the floor that even it cannot go under.
+            # The runtime words the verdict, and has no say in it. A query that is earned must be made.
             Rule(
                 "verdict_follows_the_results",
                 only_if="NEW.objection_id IS NULL",
@@ -67,17 +67,21 @@ class Verdict(Entity):
                     ELSE (SELECT e.metric = 'effect' AND e.judged AND run.registration_id = r.id
                         AND e.split = CASE WHEN q.id IS NULL THEN 'DEV' ELSE 'SEALED' END
                         AND NEW.bar IS NOT DISTINCT FROM q.bar
-                        AND (NEW.cause = 'FAIL_CRITERION')
-                            = (mc_criteria_met(r.fail_criteria, run.id, e.split) > 0)
-                        AND CASE NEW.cause
-                            WHEN 'CLEARED_BAR' THEN e.value > q.bar * e.standard_error
-                                AND NOT EXISTS (SELECT FROM research_result WHERE run_id = run.id
-                                    AND metric = 'fresh_effect' AND value <= q.bar * standard_error)
-                                AND mc_criteria_met(r.pass_criteria, run.id, e.split)
-                                    = jsonb_array_length(r.pass_criteria)
-                            WHEN 'BELOW_MINIMUM' THEN e.high < (r.spec->'minimum_effect')::float8
-                            ELSE true END
-                        FROM research_result e JOIN research_run run ON run.id = e.run_id
+                        AND NEW.cause = CASE
+                            WHEN mc_criteria_met(r.fail_criteria, run.id, e.split) > 0 THEN 'FAIL_CRITERION'
+                            WHEN clears AND is_fresh AND mc_criteria_met(r.pass_criteria, run.id, e.split)
+                                = jsonb_array_length(r.pass_criteria) THEN 'CLEARED_BAR'
+                            WHEN e.high < minimum THEN 'BELOW_MINIMUM'
+                            WHEN clears AND is_fresh THEN 'MISSED_CRITERION'
+                            WHEN clears THEN 'ALREADY_SEEN'
+                            WHEN r.kind <> 'CONFIRMATORY' THEN 'EXPLORATORY'
+                            WHEN q.id IS NOT NULL OR e.value < minimum THEN 'UNDERPOWERED' END
+                        FROM research_result e JOIN research_run run ON run.id = e.run_id,
+                        LATERAL (SELECT (r.spec->'minimum_effect')::float8 AS minimum,
+                            e.value > q.bar * e.standard_error AND e.standard_error > 0 AS clears,
+                            NOT EXISTS (SELECT FROM research_result WHERE run_id = run.id
+                                AND metric = 'fresh_effect' AND (value > q.bar * standard_error
+                                    AND standard_error > 0) IS NOT TRUE) AS is_fresh) terms
                         WHERE e.id = NEW.effect_id) END
                     FROM research_registration r LEFT JOIN research_sealedquery q ON q.registration_id = r.id
                     WHERE r.id = NEW.registration_id""",
@@ -90,9 +94,10 @@ class Verdict(Entity):
                 require="""EXISTS (SELECT FROM research_objection o
                     JOIN research_verdict v USING (registration_id)
                     WHERE o.id = NEW.objection_id AND registration_id = NEW.registration_id
-                    AND o.status = 'RESOLVED_UPHELD' AND v.outcome = 'CONFIRMED'
+                    AND o.status = 'RESOLVED_UPHELD' AND o.severity <> 'MINOR' AND v.outcome = 'CONFIRMED'
                     AND v.effect_id = NEW.effect_id)""",
                 code="NOT_AS_MEASURED",
-                message="Only a confirmation is demoted, and only by an objection upheld against it.",
+                message="Only a confirmation is demoted, and only by a major or critical "
+                "objection that was upheld against it.",
             ),
         ]

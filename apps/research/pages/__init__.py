@@ -4,9 +4,10 @@ from django.urls import path
 from apps.core.reads.listings import listing
 from apps.research import models
 from apps.research.models import MarketObservation
-from apps.research.pages import data, evidence, graveyard, review, rooms
+from apps.research.pages import data, downloads, evidence, graveyard, next_steps, review, rooms
+from apps.research.pages.filters import MomentFilter
 
-__all__ = ["data", "evidence", "review"]
+__all__ = ["data", "evidence", "next_steps", "review"]
 
 listing(
     models.Hypothesis,
@@ -75,7 +76,7 @@ listing(
     models.Objection,
     "type severity status target created_by",
     "Doubts, each with a run that can settle it.",
-    featured="resolution",
+    featured="resolution planned_test",
     paneled_on="meeting",
 )
 listing(
@@ -106,7 +107,7 @@ listing(
     start="record_observation",
     filters={
         "subject": django_filters.CharFilter(label="Subject", lookup_expr="iexact"),
-        "known_at": django_filters.IsoDateTimeFilter(
+        "known_at": MomentFilter(
             label="As known at", method=lambda rows, _, at: MarketObservation.known_at(rows, at)
         ),
     },
@@ -115,6 +116,11 @@ listing(
 
 urlpatterns = [
     path("research/", rooms.research, name="research"),
+    path("research/funnel.csv", downloads.funnel, name="funnel_data"),
+    path("research/effects.csv", downloads.effects, name="effects_data"),
+    path("research/calibration.csv", downloads.calibration, name="calibration_data"),
+    path("research/<ref>/equity.csv", downloads.equity, name="equity_data"),
+    path("research/<ref>/family.csv", downloads.family, name="family_data"),
     path("preflight/", rooms.preflight, name="preflight"),
     path("graveyard/", graveyard.graveyard, name="graveyard"),
 ]

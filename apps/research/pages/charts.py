@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils.text import Truncator
 
+from apps.research.engine.digits import written
 from apps.research.engine.spec import Spec
 from apps.research.models import Run
 
@@ -53,8 +54,8 @@ def heat_maps(run: Run, spec: Spec) -> dict[str, Figure]:
     reach = max([0.5, *map(abs, effects.values())])
     heat = {
         "type": "heatmap",
-        "x": [f"{each:g}" for each in xs],
-        "y": [f"{each:g}" for each in ys],
+        "x": [*map(written, xs)],
+        "y": [*map(written, ys)],
         "zmin": -reach,
         "zmax": reach,
         "colorscale": SCALE,

@@ -10,13 +10,13 @@ from apps.research import preflight
 from apps.research.belief import belief_in, objections_against
 from apps.research.engine.confidence import BANDS
 from apps.research.engine.verdict import CONFIRMING_ERRORS, METRICS
-from apps.research.models import Finding, Hypothesis, Registration, Run
+from apps.research.models import Evidence, Finding, Hypothesis, Registration, Run
 from apps.research.models.findings import INFERRED_FROM
 from apps.research.models.runs import FINAL
 from apps.research.pages import charts
-from apps.research.pages.intervals import Mark, intervals
+from apps.research.pages.intervals import Interval, Mark, intervals
 
-FAMILY_SHOWN = 60
+FAMILY_SHOWN, DESIGNS_SHOWN = 60, 20
 
 
 @panel(Finding, "research/belief.html")
@@ -34,6 +34,11 @@ def belief(request: Any, finding: Finding) -> dict[str, Any]:
     }
 
 
+@panel(Evidence, "research/discredited.html")
+def no_longer_counted(request: Any, evidence: Evidence) -> dict[str, Any] | None:
+    return {} if evidence.discredited else None
+
+
 @panel(Finding, "research/evidence.html")
 def design_behind_it(request: Any, finding: Finding) -> dict[str, Any]:
     return {**evidence(request, finding.registration), "findings": []}
@@ -42,7 +47,24 @@ def design_behind_it(request: Any, finding: Finding) -> dict[str, Any]:
 @panel(Hypothesis, "research/evidence.html")
 def first_design(request: Any, hypothesis: Hypothesis) -> dict[str, Any] | None:
     registration = hypothesis.registrations.filter(attempt=1).first()
-    return evidence(request, registration) if registration else None
+    if registration is None:
+        return None
+    return {**evidence(request, registration), "designs": _later_designs(hypothesis)}
+
+
+def _later_designs(hypothesis: Hypothesis) -> list[tuple[Registration, Any, Interval | None]]:
+    later = hypothesis.registrations.filter(attempt__gt=1).select_related("dataset")
+    verdicts = {
+        design: design.verdict
+        for design in later.prefetch_related("findings").order_by("-attempt")[:DESIGNS_SHOWN]
+    }
+    marks = {
+        design: Mark(verdict.effect, hypothesis.minimum_effect)
+        for design, verdict in verdicts.items()
+        if verdict and verdict.effect
+    }
+    drawn = dict(zip(marks, intervals(list(marks.values())), strict=True))
+    return [(design, verdict, drawn.get(design)) for design, verdict in verdicts.items()]
 
 
 @panel(Registration, "research/evidence.html")
@@ -58,6 +80,9 @@ def evidence(request: Any, registration: Registration) -> dict[str, Any]:
     }
     bar = (verdict and verdict.bar) or CONFIRMING_ERRORS
     effects = [results[key] for split in splits if (key := ("effect", split)) in results]
+    drawn = intervals([Mark(each, spec.minimum_effect, bar) for each in effects])
+    for each in drawn:
+        each.effect.decimals = each.decimals
     return {
         "registration": registration,
         "spec": spec,
@@ -66,7 +91,7 @@ def evidence(request: Any, registration: Registration) -> dict[str, Any]:
         "runs": runs,
         "splits": splits,
         "metrics": {words: row for words, row in table.items() if any(row)},
-        "intervals": intervals([Mark(each, spec.minimum_effect, bar) for each in effects]),
+        "intervals": drawn,
         "chances": preflight.chances(spec, registration.dataset, bar),
         "findings": [
             (each, belief_in(each).confidence) for each in registration.findings.order_by("-id")[:5]

@@ -7,19 +7,22 @@ import django_filters
 from django import forms
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
-from django.http import HttpResponse
+from django.http import JsonResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
 from apps.core.models.records import normal_ref
 from apps.core.pages.lists import wants_fragment
+from apps.core.reads import exports
 from apps.core.reads.listings import search_titles
-from apps.core.reads.tables import paginate
+from apps.core.reads.tables import pages_for, paginate
 from apps.knowledge.models import CorpusTrial, Lesson
 from apps.org.models import Desk
 from apps.research import queries
 from apps.research.models import Finding, Hypothesis
 from apps.research.models.hypotheses import DEAD, FROM_FAILURE, UNTESTED
 from apps.research.models.verdicts import CAUSES
+from apps.research.pages.downloads import JUDGED, as_csv
 from apps.research.pages.intervals import with_intervals
 
 INHERITED_SHOWN = 8
@@ -82,7 +85,7 @@ class Filters(django_filters.FilterSet):
     )
 
 
-def graveyard(request: Any) -> HttpResponse:
+def graveyard(request: Any) -> HttpResponseBase:
     dead = queries.with_verdicts(Hypothesis.visible_to(request.user).filter(state__in=DEAD))
     dated = dead.annotate(died=Coalesce("verdict__created_at", "updated_at")).select_related(
         "family"
@@ -93,11 +96,11 @@ def graveyard(request: Any) -> HttpResponse:
         if filters.is_valid()
         else None
     )
-    trials = _inherited(request, asked)
+    own, trials = dated.none() if asked is None else filters.qs, _inherited(request, asked)
+    if asked is not None and request.GET.get("format") in ("csv", "json"):
+        return _export(request, own, trials)
     only_inherited = request.GET.get("origin") == "INHERITED"
-    page = paginate(
-        request, trials if only_inherited else filters.qs if asked is not None else dated.none()
-    )
+    page = paginate(request, trials if only_inherited else own)
     graves = [] if only_inherited else list(page)
     _add_legacies(graves)
     context = {
@@ -110,7 +113,21 @@ def graveyard(request: Any) -> HttpResponse:
         "counts": queries.counts_by_state(request.user),
     }
     fragment = "#results" if wants_fragment(request) else ""
-    return render(request, f"research/graveyard.html{fragment}", context)
+    status = 422 if asked is None else 200
+    return render(request, f"research/graveyard.html{fragment}", context, status=status)
+
+
+def _export(request: Any, own: QuerySet, trials: QuerySet) -> HttpResponseBase:
+    """Inherited trials have their source's figures, so they never share a file with our own."""
+    if request.GET.get("origin") == "INHERITED":
+        rows, columns = trials, exports.lookups(CorpusTrial)
+    else:
+        rows, columns = own, {**JUDGED, "shelved_reason": "shelved_reason", "died": "died"}
+    values = rows.values_list(*columns.values())
+    if request.GET["format"] == "csv":
+        return as_csv("graveyard", columns, values.iterator())
+    records = [dict(zip(columns, row, strict=True)) for row in paginate(request, values)]
+    return JsonResponse({"count": (n := rows.count()), "pages": pages_for(n), "records": records})
 
 
 def _inherited(request: Any, asked: dict[str, Any] | None) -> QuerySet[CorpusTrial]:

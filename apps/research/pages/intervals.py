@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from apps.core.reads.cells import significant
+from apps.research.engine import digits
 from apps.research.models import Hypothesis, Result
 
 
@@ -16,6 +18,10 @@ class Interval:
     minimum: float
     at: dict[str, str]
     ticks: list[tuple[str, str]]
+
+    @property
+    def decimals(self) -> int:
+        return digits.apart(self.minimum, self.effect.value, self.effect.low, self.effect.high)
 
 
 class Mark(NamedTuple):
@@ -41,7 +47,7 @@ def intervals(marks: list[Mark]) -> list[Interval]:
     def place(value: float) -> str:
         return f"{5 + 90 * (value / step - first) / max(last - first, 1):.2f}%"
 
-    ticks = [(place(n * step), f"{n * step:g}".replace("-", "−")) for n in range(first, last + 1)]
+    ticks = [(place(n * step), significant(n * step)) for n in range(first, last + 1)]
     return [
         Interval(
             mark.effect, mark.minimum, {name: place(x) for name, x in mark.places.items()}, ticks

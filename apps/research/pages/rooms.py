@@ -13,8 +13,8 @@ from apps.research import queries
 from apps.research.actions.designs import SubmitDesign, foresee
 from apps.research.belief import belief_in
 from apps.research.engine.spec import Spec
-from apps.research.models import Dataset, Finding, Hypothesis, Objection, SealedQuery
-from apps.research.models.hypotheses import ENDINGS, UNDER_WAY
+from apps.research.models import Dataset, Finding, Hypothesis, Objection
+from apps.research.models.hypotheses import UNDER_WAY
 from apps.research.pages import charts
 from apps.research.pages.intervals import with_intervals
 
@@ -35,19 +35,6 @@ def preflight(request: Any) -> HttpResponse:
     return render(request, "research/preflight.html", {**context, "form": form})
 
 
-def _stages(counts: dict[str, int]) -> dict[str, int]:
-    judged = sum(counts[state] for state in ENDINGS.split())
-    locked = sum(counts[state] for state in UNDER_WAY if state != "SCREENED")
-    first_queries = SealedQuery.objects.filter(registration__attempt=1)
-    return {
-        "Proposed": sum(counts[state] for state in Hypothesis.State.values),
-        "Design locked": judged + locked,
-        "Judged": judged,
-        "Tested on SEALED": first_queries.count(),
-        "Confirmed": counts["CONFIRMED"],
-    }
-
-
 def research(request: Any) -> HttpResponse:
     hypotheses = Hypothesis.visible_to(request.user).order_by("-id")
     datasets = Dataset.visible_to(request.user).order_by("-id")
@@ -58,7 +45,7 @@ def research(request: Any) -> HttpResponse:
     measured = [each for each in latest if each.verdict and each.verdict.effect]
     context = {
         "counts": counts,
-        "funnel": latest and charts.funnel(_stages(counts)),
+        "funnel": latest and charts.funnel(queries.stages(counts)),
         "forest": measured and charts.forest(measured),
         "calibration": calibration(queries.latest_forecasts()),
         "open": LISTINGS[Hypothesis].table(
