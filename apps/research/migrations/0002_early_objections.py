@@ -6,35 +6,89 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('core', '0001_initial'),
-        ('org', '0001_initial'),
-        ('research', '0001_initial'),
+        ("core", "0001_initial"),
+        ("org", "0001_initial"),
+        ("research", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.RemoveConstraint(
-            model_name='objection',
-            name='objection_can_be_settled',
+            model_name="objection",
+            name="objection_can_be_settled",
         ),
         migrations.AddField(
-            model_name='objection',
-            name='planned_test',
+            model_name="objection",
+            name="planned_test",
             field=models.JSONField(null=True),
         ),
         migrations.AlterField(
-            model_name='objection',
-            name='registration',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='objections', to='research.registration', verbose_name='design in doubt'),
+            model_name="objection",
+            name="registration",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="objections",
+                to="research.registration",
+                verbose_name="design in doubt",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='objection',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('type__in', ('SURVIVORSHIP', 'LOOKAHEAD', 'DATA_REVISION', 'COST_UNDERSTATED', 'LIQUIDITY_UNREALISTIC', 'REGIME_SPECIFIC', 'CAPACITY_IGNORED', 'CROWDING')), ('upheld_if', '')), models.Q(models.Q(('type__in', ('SURVIVORSHIP', 'LOOKAHEAD', 'DATA_REVISION', 'COST_UNDERSTATED', 'LIQUIDITY_UNREALISTIC', 'REGIME_SPECIFIC', 'CAPACITY_IGNORED', 'CROWDING')), _negated=True), ('upheld_if__gt', ''), models.Q(('planned_test__isnull', True), ('test', None), _negated=True)), _connector='OR'), name='objection_can_be_settled', violation_error_code='INVALID_VALUE', violation_error_message='The runtime tests a market defect. Any other objection brings its own test, and says what would uphold it.'),
+            model_name="objection",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(
+                        (
+                            "type__in",
+                            (
+                                "SURVIVORSHIP",
+                                "LOOKAHEAD",
+                                "DATA_REVISION",
+                                "COST_UNDERSTATED",
+                                "LIQUIDITY_UNREALISTIC",
+                                "REGIME_SPECIFIC",
+                                "CAPACITY_IGNORED",
+                                "CROWDING",
+                            ),
+                        ),
+                        ("upheld_if", ""),
+                    ),
+                    models.Q(
+                        models.Q(
+                            (
+                                "type__in",
+                                (
+                                    "SURVIVORSHIP",
+                                    "LOOKAHEAD",
+                                    "DATA_REVISION",
+                                    "COST_UNDERSTATED",
+                                    "LIQUIDITY_UNREALISTIC",
+                                    "REGIME_SPECIFIC",
+                                    "CAPACITY_IGNORED",
+                                    "CROWDING",
+                                ),
+                            ),
+                            _negated=True,
+                        ),
+                        ("upheld_if__gt", ""),
+                        models.Q(("planned_test__isnull", True), ("test", None), _negated=True),
+                    ),
+                    _connector="OR",
+                ),
+                name="objection_can_be_settled",
+                violation_error_code="INVALID_VALUE",
+                violation_error_message="The runtime tests a market defect. Any other objection brings its own test, and says what would uphold it.",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='objection',
-            constraint=models.UniqueConstraint(condition=models.Q(('registration', None), ('status', 'OPEN')), fields=('target', 'type', 'created_by'), name='one_early_doubt_at_a_time', violation_error_code='ALREADY_EXISTS', violation_error_message="You have an objection of this type waiting for this record's verdict."),
+            model_name="objection",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("registration", None), ("status", "OPEN")),
+                fields=("target", "type", "created_by"),
+                name="one_early_doubt_at_a_time",
+                violation_error_code="ALREADY_EXISTS",
+                violation_error_message="You have an objection of this type waiting for this record's verdict.",
+            ),
         ),
     ]

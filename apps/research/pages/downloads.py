@@ -1,10 +1,8 @@
 """The figures behind each chart, and the graveyard's, as CSV or JSON."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any
 
 from django.db.models import QuerySet
@@ -41,12 +39,8 @@ JUDGED = {
 
 
 def as_csv(name: str, columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> HttpResponseBase:
-    def lines() -> Iterator[str]:
-        for row in chain([columns], rows):
-            csv.writer(line := io.StringIO()).writerow(map(exports._csv_cell, row))
-            yield line.getvalue()
-
-    return exports.attachment(lines(), f"{name}.csv", "text/csv; charset=utf-8")
+    lines = exports.csv_of(columns, rows)
+    return exports.attachment(lines, f"{name}.csv", "text/csv; charset=utf-8")
 
 
 def _judged(name: str, hypotheses: QuerySet[Hypothesis]) -> HttpResponseBase:
