@@ -73,6 +73,9 @@ def test_it_needs_a_verdict_to_come_and_keeps_the_design_that_it_gets(sql):
     for target in (shelved, other.hypothesis, other.verdict):
         with sql.refused("critic", "early_objection_awaits_a_verdict"):
             sql.copy(doubt, target_id=target)
+    given_up = objection(draft(), "CROWDING")
+    shelve_hypothesis(who("quant"), hypothesis=given_up.target, reason="No")
+    assert "nothing measured" in given_up.waits_for()
     with sql.refused("critic", "one_early_doubt_at_a_time"):
         sql.copy(doubt)
     with sql.refused("runtime", "objection_doubts_a_measured_design"):

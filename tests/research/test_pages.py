@@ -15,7 +15,7 @@ from apps.research.actions.hypotheses import record_forecast, revise_claim, shel
 from apps.research.models import Dataset, Evidence, Forecast, Hypothesis, PriceUpload
 from tests.research.test_findings import band, evidence, observed
 from tests.support import archive, markets
-from tests.support.cast import draft, finding, fresh, judged, who
+from tests.support.cast import draft, finding, fresh, judged, prices, who
 from tests.support.forms import forms_in, submit
 from tests.support.jobs import work
 
@@ -101,7 +101,11 @@ def test_a_dead_hypothesis_is_followed_up_from_its_page(researcher, browse):
     assert not link(browse("auditor"), dead.get_absolute_url(), "Follow up")
     path = link(researcher, dead.get_absolute_url(), "Follow up")
     send(researcher, path, claim="Slower, then", rationale="Costs")
-    assert Hypothesis.objects.get(parent=dead).derivation == "FOLLOW_UP_FROM_FAILURE"
+    child = Hypothesis.objects.get(parent=dead)
+    prices("newer", markets.closes(seed=9))
+    form = forms_in(researcher.get(f"/do/submit_design/?hypothesis={child.ref}").text)[-1]
+    assert child.derivation == "FOLLOW_UP_FROM_FAILURE"
+    assert form.controls["dataset"].values == [dead.verdict.registration.dataset.ref]
 
 
 def test_prices_are_added_from_their_datasets_page(browse):

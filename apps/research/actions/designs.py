@@ -90,8 +90,13 @@ class SubmitDesign(Trading, Formulas):
 
     @classmethod
     def current(cls, hypothesis: Hypothesis) -> dict[str, Any]:
-        latest = hypothesis.desk.datasets.order_by("id").last()
-        return {"dataset": latest and latest.ref}
+        """The prices that it or its parent was tested on, or else the desk's newest."""
+        datasets = hypothesis.desk.datasets.order_by("id")
+        earlier = Registration.objects.filter(
+            hypothesis__in=[hypothesis.pk, hypothesis.parent_id], original=None, dataset__in=datasets
+        ).last()
+        start = earlier.dataset.latest_version() if earlier else datasets.last()
+        return {"dataset": start and start.ref}
 
     @classmethod
     def relies_on(cls, hypothesis: Hypothesis) -> dict[str, Any]:

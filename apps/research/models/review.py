@@ -20,7 +20,7 @@ from apps.org.models import Meeting
 from apps.org.models.meetings import SITTING
 from apps.org.models.turns import LOCK_MEETING
 from apps.research.engine.defects import DEFECTS, MARKET_DEFECTS, MATERIAL_FALL, STRESSES
-from apps.research.models.hypotheses import UNTESTED
+from apps.research.models.hypotheses import DEAD, UNTESTED, Hypothesis
 from apps.research.models.registrations import Registration
 from apps.research.models.runs import Run
 
@@ -205,6 +205,8 @@ class Objection(Entity):
         if self.status != self.Status.OPEN:
             return ""
         if self.registration_id is None:
+            if Hypothesis.objects.filter(pk=self.target_id, state__in=DEAD).exists():
+                return f"its expiry, since {self.target.ref} ended with nothing measured"
             return f"a measured verdict on {self.target.ref}, when its test will run"
         if self.test is None and self.resolution:
             return "its expiry, since its test could not be run"

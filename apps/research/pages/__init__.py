@@ -4,10 +4,10 @@ from django.urls import path
 from apps.core.reads.listings import listing
 from apps.research import models
 from apps.research.models import MarketObservation
-from apps.research.pages import data, downloads, evidence, graveyard, next_steps, review, rooms
+from apps.research.pages import buttons, data, downloads, evidence, graveyard, review, rooms
 from apps.research.pages.filters import MomentFilter
 
-__all__ = ["data", "evidence", "next_steps", "review"]
+__all__ = ["buttons", "data", "evidence", "review"]
 
 listing(
     models.Hypothesis,
