@@ -4,7 +4,6 @@ from typing import Any
 from apps.core.refusals import Refused
 from apps.research.actions.designs import submit_design
 from apps.research.actions.hypotheses import propose_hypothesis, record_forecast, shelve_hypothesis
-from apps.research.actions.review import raise_objection
 from apps.research.actions.runs import record_run
 from apps.research.models import Dataset, Experiment, Hypothesis
 from company.demo.cast import run_what_is_queued, who
@@ -119,20 +118,11 @@ def _leave_drafts() -> None:
         hypothesis=untestable,
         reason="The desk has spot prices only. This needs the futures curve.",
     )
-    waiting = propose_hypothesis(
+    propose_hypothesis(
         who("quant"),
         desk="EQUITIES",
         claim="The S&P 500 gains after a fall on unusually heavy volume",
         rationale="Heavy volume on a down day suggests that the sellers have finished.",
-    )
-    raise_objection(
-        who("critic"),
-        target=waiting,
-        type="CONFOUND",
-        severity="MINOR",
-        statement="Any fall may be followed by a rebound, whatever the volume.",
-        control="close < lag(close, 1)",
-        upheld_if="effect < 0.5",
     )
 
 

@@ -21,6 +21,7 @@ def review_verdicts() -> None:
     _a_finding_that_holds()
     _a_confirmation_that_falls()
     _a_finding_of_failure()
+    _a_doubt_before_the_verdict()
 
 
 def _a_finding_that_holds() -> None:
@@ -144,4 +145,16 @@ def _a_finding_of_failure() -> None:
         polarity="CONTRADICTS",
         statement="A future can part from anything that the desk's spot prices show",
         observation=negative,
+    )
+
+
+def _a_doubt_before_the_verdict() -> None:
+    raise_objection(
+        who("critic"),
+        target=Hypothesis.objects.get(claim__contains="unusually heavy volume"),
+        type="CONFOUND",
+        severity="MINOR",
+        statement="Any fall may be followed by a rebound, whatever the volume.",
+        control="close < lag(close, 1)",
+        upheld_if="effect < 0.5",
     )

@@ -7,6 +7,7 @@ from apps.research import runner
 from apps.research.actions.hypotheses import shelve_hypothesis
 from apps.research.jobs import take_up_early_objections
 from apps.research.models import Dataset, Objection
+from tests.support import trading
 from tests.support.cast import draft, fresh, judged, objection, refused, registered, who
 from tests.support.forms import forms_in, submit
 from tests.support.jobs import work
@@ -43,6 +44,14 @@ def test_a_design_under_way_and_untried_data_can_be_doubted(api):
     work()
     assert {each.status for each in design.objections.all()} == {"RESOLVED_UPHELD"}
     assert design.objections.count() == 2
+
+
+@pytest.mark.company("trading")
+def test_one_against_an_untested_version_is_settled_on_that_versions_design(db):
+    version = trading.composed()
+    doubt = objection(version, "DATA_REVISION", severity="CRITICAL")
+    design = trading.tested(version).design
+    assert (fresh(doubt).registration, fresh(doubt).status) == (design, "RESOLVED_REJECTED")
 
 
 @pytest.mark.parametrize(

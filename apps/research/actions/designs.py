@@ -93,7 +93,9 @@ class SubmitDesign(Trading, Formulas):
         """The prices that it or its parent was tested on, or else the desk's newest."""
         datasets = hypothesis.desk.datasets.order_by("id")
         earlier = Registration.objects.filter(
-            hypothesis__in=[hypothesis.pk, hypothesis.parent_id], original=None, dataset__in=datasets
+            hypothesis__in=[hypothesis.pk, hypothesis.parent_id],
+            original=None,
+            dataset__in=datasets,
         ).last()
         start = earlier.dataset.latest_version() if earlier else datasets.last()
         return {"dataset": start and start.ref}
