@@ -1,19 +1,18 @@
 """Turns patterns of drift signals into proposals. It can write nothing else, and signs what it writes."""
 
 import logging
-import re
 from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
 from joserfc import jwk, jws
 
-from apps.core import contained, keys
+from apps.core import contained, keys, sentence_model
 from apps.core.acting import software
 from apps.core.actions.credentials import register_key
 from apps.core.models import Credential, Principal
 from apps.core.writes.actions import as_sent
-from apps.org import guidance, likeness
+from apps.org import guidance, likeness, stance
 from apps.org.actions.revisions import (
     ALGORITHM,
     add_signals,
@@ -28,12 +27,6 @@ from apps.org.models.policies import LIVE, MOST_GENERATED
 from apps.org.models.revisions import OPEN
 
 SIGNALS_CONSIDERED = 200
-# A model of meaning finds a sentence and its opposite alike, so these words tell them apart.
-REVERSAL = re.compile(
-    r"\b(no longer|stop|never|do not|don't|should not|shouldn't|unnecessary"
-    r"|not needed|wrong|harmful|backfire\w*)\b",
-    re.IGNORECASE,
-)
 RESTATES = 0.5
 
 
@@ -55,7 +48,7 @@ class Likeness:
             ).value
         except contained.Stopped:
             logging.getLogger(__name__).warning(
-                "%s cannot be run, so signals are compared by their words.", likeness.MODEL
+                "%s cannot be run, so signals are compared by their words.", sentence_model.NAME
             )
             matrix = likeness.by_words(sentences)
         return cls({each: place for place, each in enumerate(texts)}, matrix)
@@ -115,8 +108,14 @@ def _contradicted(
 ) -> AgentPolicy | None:
     if signal.contradicts:
         return signal.contradicts if signal.contradicts in policies else None
-    reverses = bool(REVERSAL.search(f"{signal.observation} {signal.proposed_revision}"))
-    opposed = (each for each in policies if reverses and not REVERSAL.search(each.description))
+    # What it proposes says where it stands. Its observation may only tell of a lapse.
+    remark, is_advice = (
+        signal.proposed_revision or signal.observation,
+        bool(signal.proposed_revision),
+    )
+    opposed = (
+        each for each in policies if stance.opposes(remark, each.description, is_advice=is_advice)
+    )
     return next((each for each in opposed if alike.between([signal], [each]) >= RESTATES), None)
 
 
