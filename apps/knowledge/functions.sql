@@ -1,3 +1,4 @@
--- Prior art is looked for at every design, and must not wade through the archive.
-CREATE INDEX IF NOT EXISTS mc_own_words ON core_searchtext USING gin (vector)
-WHERE kind <> 'knowledge.item';
+-- Without its punctuation, or PostgreSQL would take close/lag for a path and 52-week for one word.
+CREATE OR REPLACE FUNCTION mc_stems(words text) RETURNS tsvector LANGUAGE sql IMMUTABLE AS $$
+    SELECT to_tsvector('english', translate(words, '-_/.,:;()<>@+*=~', '                '))
+$$;

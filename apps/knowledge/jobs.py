@@ -1,10 +1,14 @@
 import logging
+from contextlib import suppress
 
 from django.db import OperationalError
 from procrastinate.contrib.django import app
+from procrastinate.exceptions import AlreadyEnqueued
 
-from apps.core.jobs import PATIENTLY
+from apps.core.jobs import PATIENTLY, WATCH
 from apps.knowledge.archiving import Archiving
+from apps.knowledge.meaning import store
+from apps.knowledge.meaning.line import Unavailable
 from apps.knowledge.models import ArchiveImport
 
 
@@ -25,3 +29,12 @@ def import_archive(run: int) -> None:
             )
         else:
             archiving.finish()
+
+
+@app.periodic(cron="* * * * *")
+@app.task(queue=WATCH, queueing_lock="embed_gists")
+def embed_gists(timestamp: int = 0) -> None:
+    """A batch at a time, so that other jobs get their turns in between."""
+    with suppress(Unavailable, AlreadyEnqueued):
+        if store.embed_a_batch():
+            embed_gists.defer()

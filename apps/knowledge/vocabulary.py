@@ -1,44 +1,53 @@
-"""Different words for one idea in market research. They let prior art find a reworded claim."""
+"""Puts a question in the words that a claim would use: without its chat, and with its jargon explained."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-IDEAS = [
-    "momentum, trend, trending, trend following, continuation, persist, keep rising, keep going, "
-    "carry on, winners, moving average, crossover, golden cross",
-    "reversal, revert, reversion, mean reversion, rebound, bounce, snap back, recover, contrarian, oversold",
-    "breakout, new high, recent high, channel, donchian",
-    "volatility, vol, variance, calm, quiet, turbulent, choppy, vix",
-    "carry, roll yield, backwardation, contango, inverted curve, term structure, futures curve, basis",
-    "seasonal, seasonality, calendar, january, weekday, turn of month, month end, holiday",
-    "value, cheap, undervalued, valuation, book to market",
-    "size, small cap, small companies, small firms",
-    "volume, turnover, trading activity, heavily traded",
-    "liquidity, illiquid, thinly traded, bid ask",
-    "sentiment, mood, tone, optimism, pessimism, fear",
-    "earnings, profits, quarterly results",
-    "pairs, cointegration, spread trade, relative value",
-    "overnight, close to open, after hours",
-    "fall, drop, decline, loss, lose, down, dip, selloff, sell off, slump, crash, plunge",
-    "rise, gain, rally, climb, advance, surge",
-    "pay, profitable, beat, outperform, earn, excess return, edge",
-    "cost, fees, commission, slippage",
-    "oil, crude, wti, brent, petroleum",
-    "equities, stocks, shares, stock market, s&p, sp500, nasdaq, index",
-    "currency, fx, forex, exchange rate, dollar",
-    "crypto, bitcoin, btc, ether, coins, tokens",
-    "bonds, treasuries, yields, interest rates",
-    "gold, bullion, precious metals",
-    "central bank, fed, fomc, ecb, monetary policy",
-    "short term, few days, daily, week",
-    "overfit, data mining, data snooping, hindsight, multiple testing",
-]
-_PHRASES = [[phrase.strip() for phrase in idea.split(",")] for idea in IDEAS]
+GLOSSARY = Path(__file__).with_name("glossary.txt")
+# How people ask whether a thing has been done. It says nothing of the thing.
+CHAT = re.compile(
+    r"\b(?:(?:ha(?:s|ve)|did|do(?:es)?) )?(?:any(?:one|body)|some(?:one|body)|we|you)(?:'ve)?"
+    r"(?: (?:here|ever|already|actually|seriously|really))*"
+    r" (?:tr(?:y|ied)|(?:back)?test(?:ed)?|check(?:ed)?|done|know|stud(?:y|ied)|explored?"
+    r"|look(?:ed)?(?: into| at)?)\b(?: whether| if)?"
+    r"|\b(?:i(?:'m| am| was)? )?(?:wonder(?:ing)?|curious)(?: whether| if)\b"
+    r"|\b(?:works?|makes? money)(?= on | in | for |\?|$)"
+    r"|\b(?:hey|hi|quick question|actually|really|is there (?:an edge|anything|money) (?:in|on))\b",
+    re.IGNORECASE,
+)
+LONGEST_TERM = 4
 
 
-def phrases() -> list[tuple[int, str]]:
-    """Each phrase, with the number of its idea."""
-    return [(idea, phrase) for idea, group in enumerate(_PHRASES) for phrase in group]
+def without_chat(question: str) -> str:
+    return " ".join(CHAT.sub(" ", question).split()).lstrip(",:; ")
 
 
-def words(claim: str) -> str:
-    return re.sub(r"[-_/]", " ", claim)
+def meanings(text: str) -> dict[str, str]:
+    """The glossary's terms that the text uses, each with its meaning. The longest term wins."""
+    words, found, start = _words(text), {}, 0
+    while start < len(words):
+        for length in range(LONGEST_TERM, 0, -1):
+            term = " ".join(words[start : start + length])
+            spellings = (term, term.removesuffix("s"), term.lower(), term.lower().removesuffix("s"))
+            if meaning := next(filter(None, map(glossary().get, spellings)), None):
+                found[term] = meaning
+                break
+        start += length
+    return found
+
+
+def explained(text: str) -> str:
+    return " ".join([text, *(f"({each})" for each in dict.fromkeys(meanings(text).values()))])
+
+
+@cache
+def glossary() -> dict[str, str]:
+    lines = (line.partition(": ") for line in GLOSSARY.read_text().splitlines() if line[:1] != "#")
+    return {
+        " ".join(_words(term)): meaning for terms, _, meaning in lines for term in terms.split(",")
+    }
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w&]+", text)

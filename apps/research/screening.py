@@ -4,11 +4,30 @@ import hashlib
 
 from apps.core.acting import software
 from apps.core.models import Citation
+from apps.knowledge.models.gists import keep_gists
 from apps.knowledge.prior_art import Precedent, prior_art
-from apps.research.engine.spec import Spec
+from apps.research.engine.spec import FORMULAS, Spec
 from apps.research.models import Dataset, Hypothesis, Registration, Screening
 
+# By words alone, so that a hypothesis's family never depends on whether the model was there.
 NEAR_DUPLICATE_FROM = 0.85
+# A design waits no longer than this for the model to load.
+PATIENCE_SECONDS = 2
+OPENING = "^.{0,250}[^[:space:]]*"
+DESIGNED = ", ".join(f"nullif(r.spec->>'{name}', '')" for name in (*FORMULAS, "instructions"))
+
+keep_gists(
+    Hypothesis,
+    title="claim",
+    # The designs come before the rest of a long rationale, since the model reads only so far.
+    body=f"""concat_ws(' ', substring(rationale FROM '{OPENING}'), (
+        SELECT string_agg(DISTINCT concat_ws(' ', d.name, {DESIGNED}), ' ')
+        FROM research_registration r JOIN research_dataset d ON d.id = r.dataset_id
+        WHERE r.hypothesis_id = t.id AND r.attempt IS NOT NULL),
+        nullif(regexp_replace(rationale, '{OPENING}', ''), ''))""",
+    columns="claim rationale",
+    added_to_by=(Registration, "hypothesis_id"),
+)
 
 
 def shape_of(spec: Spec) -> str:
@@ -19,9 +38,10 @@ def look(
     hypothesis: Hypothesis, spec: Spec, dataset: Dataset
 ) -> tuple[list[Precedent], Hypothesis | None]:
     """What resembles it, and a tested hypothesis that it repeats: in its formulas or in its words."""
-    found = [p for p in prior_art(software("runtime"), hypothesis.claim) if p.entity != hypothesis]
+    art = prior_art(software("runtime"), hypothesis.claim, patience=PATIENCE_SECONDS)
+    found = [each for each in art if each.is_close and each.entity != hypothesis]
     tested = Registration.objects.filter(attempt__isnull=False).exclude(hypothesis=hypothesis)
-    alike = [each.entity.pk for each in found if each.overlap >= NEAR_DUPLICATE_FROM]
+    alike = [pk for pk, share in art.shared_words.items() if share >= NEAR_DUPLICATE_FROM]
     twin = (
         tested.filter(shape=shape_of(spec), dataset__window=dataset.window_id)
         .order_by("id")

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from django.http import HttpResponse
 from ninja import Query, Router
 
 from apps.core.models import Record
@@ -43,11 +44,22 @@ def search_everything(
 
 
 @router.get("/prior-art", response=list[schemas.Precedent])
-def find_prior_art(request: Any, claim: str, limit: Few = 8) -> list[dict[str, Any]]:
-    """Have we tried this before? Hypotheses, inherited trials and lessons that share its ideas."""
+def find_prior_art(
+    request: Any, response: HttpResponse, claim: str, limit: Few = 8
+) -> list[dict[str, Any]]:
+    """Have we tried this before? The hypotheses, inherited trials and lessons that are most like it.
+    The `Matched-By` header has their `matched_by`, even when there are none."""
+    found = prior_art(request.auth.principal, claim, limit)
+    response["Matched-By"] = found.matched_by
     return [
-        {**vars(each.node), "ref": each.entity.ref, "overlap": each.overlap}
-        for each in prior_art(request.auth.principal, claim, limit)
+        {
+            **vars(each.node),
+            "ref": each.entity.ref,
+            "overlap": each.overlap,
+            "is_close": each.is_close,
+            "matched_by": found.matched_by,
+        }
+        for each in found
     ]
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from apps.core.reads.listings import Listing
 from apps.core.writes.actions import Action
+from apps.knowledge.prior_art import MatchedBy
 
 LARGEST_PAGE = 500
 BINARY = {
@@ -135,7 +136,11 @@ class Precedent(Documented):
     corpus: str
     """Whose it is, if it was inherited."""
     overlap: float
-    """The weighted share of the claim's ideas that it has."""
+    """How alike it is, from 0 to 1."""
+    is_close: bool
+    """If none is close, the claim looks new, and these are only the nearest."""
+    matched_by: MatchedBy
+    """With words only, the same idea in other words may have been missed."""
 
 
 class Brief(Documented):

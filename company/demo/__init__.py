@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from apps.audit import monitors
+from apps.knowledge.meaning import line
 from company.demo import (
     audit,
     founding,
@@ -34,3 +35,4 @@ def build() -> None:
     meetings.leave_a_meeting_sitting()
     founding.leave_a_desk_waiting()
     monitors.look_at_everything()
+    line.rest()

@@ -1,20 +1,10 @@
 import pytest
 
-from apps.knowledge.actions.lessons import record_lesson, remember
-from apps.knowledge.prior_art import prior_art
-from tests.knowledge.test_corpora import corpus
+from apps.knowledge.actions.lessons import remember
 from tests.support.archive import imported, item, record
 from tests.support.cast import draft, who
 from tests.support.credentials import problem
 
-# Model-labelled pairs: a claim, and the same idea in other words.
-REWORDED = {
-    "Momentum pays in equities": "Stocks that have been winners keep rising",
-    "Crude oil reverts after a large fall": "WTI bounces once it has sold off sharply",
-    "Bitcoin volatility predicts losses": "Turbulent crypto markets precede a drop",
-    "Backwardation signals excess returns": "An inverted futures curve is profitable",
-    "Currencies drift before central bank meetings": "The dollar moves ahead of the FOMC",
-}
 AWKWARD = [
     "-" * 40 + " cocoa",
     "- " * 40 + "cocoa",
@@ -36,22 +26,6 @@ AWKWARD = [
 
 def refs(found):
     return [each["ref"] for each in found]
-
-
-def test_prior_art_finds_a_reworded_claim_first(db):
-    claims = {claim: draft(claim=claim, rationale="None") for claim in REWORDED}
-    for claim, reworded in REWORDED.items():
-        assert prior_art(who("strat"), reworded)[0].entity == claims[claim]
-    assert prior_art(who("strat"), "Lunar phases move cocoa") == []
-
-
-def test_prior_art_covers_inherited_trials_and_lessons(api):
-    record_lesson(who("critic"), source=corpus(), statement="Momentum in crude is eaten by fees")
-    found = api("quant").prior_art("Trend following works on WTI")
-    assert {(each["kind"], each["corpus"], each["outcome"]) for each in found} == {
-        ("TRIAL", "Old lab", "REJECTED"),
-        ("LESSON", "", ""),
-    }
 
 
 def test_search_ranks_highlights_and_filters(api):
@@ -103,14 +77,6 @@ def test_any_input_is_a_valid_query(browse, api):
 )
 def test_a_mangled_address_is_no_server_error(browse, path):
     assert browse("viewer").get(path).status_code < 500
-
-
-def test_a_twin_is_found_among_more_holders_of_its_ideas_than_are_scored(db, monkeypatch):
-    monkeypatch.setattr("apps.knowledge.prior_art.MOST_FOR_AN_IDEA", 2)
-    for claim in ("Momentum pays in gold", "Carry fades in oil", "Value pays after elections") * 3:
-        draft(claim=claim)
-    twin = draft(claim="Momentum pays in oil after elections")
-    assert prior_art(who("quant"), twin.claim)[0].entity == twin
 
 
 def test_a_filter_finds_a_match_that_ranks_below_many_others(api):

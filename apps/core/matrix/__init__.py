@@ -18,6 +18,7 @@ OPERATIONAL = (
     "axes.",
     "procrastinate.",
     "org.Receipt",
+    "knowledge.Gist",
     "research.Progress",
     "audit.Trace",
     "audit.Told",

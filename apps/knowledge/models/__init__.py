@@ -10,6 +10,7 @@ from apps.knowledge.models.archive import (
     Source,
 )
 from apps.knowledge.models.corpora import Corpus, CorpusTrial
+from apps.knowledge.models.gists import Gist
 from apps.knowledge.models.graph import Edge, Lead
 from apps.knowledge.models.imports import ArchiveImport, Scan, ScanWarning
 from apps.knowledge.models.lessons import Lesson, MemoryEntry
@@ -23,6 +24,7 @@ __all__ = [
     "Corpus",
     "CorpusTrial",
     "Edge",
+    "Gist",
     "Item",
     "Lead",
     "Lesson",

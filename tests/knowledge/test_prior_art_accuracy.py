@@ -1,0 +1,77 @@
+"""How often prior art is right, on the model-labelled questions in prior_art/. `-s` prints it."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from apps.knowledge import vocabulary
+from apps.knowledge.meaning import store
+from apps.knowledge.models.gists import WRITE
+from apps.knowledge.prior_art import prior_art
+from tests.support.cast import draft, who
+
+# Everything was tuned on the first. Whoever reads the second's questions to mend a miss spoils it.
+NAMES = ("tuning", "test")
+
+
+class Score(NamedTuple):
+    # Of 60 questions about ideas that were tried.
+    in_top_three: int
+    in_top_three_and_close: int
+    called_new: int
+    told_nothing_like_it: int
+    # Of 20 about ideas that never were.
+    rightly_called_new: int
+
+
+def read(name):
+    return json.loads((Path(__file__).parent / "prior_art" / f"{name}.json").read_text())
+
+
+@transaction.atomic
+def propose(ideas):
+    """Dataset and formula go straight into each gist, since the ideas have no prices to test on."""
+    proposed = {}
+    for idea in ideas:
+        proposed[idea["id"]] = hypothesis = draft(claim=idea["claim"], rationale=idea["rationale"])
+        body = f"{idea['rationale']} {idea['dataset']} {idea['formula']}"
+        with connection.cursor() as cursor:
+            gist = "SELECT %s::bigint AS id, %s::text AS title, %s::text AS body"
+            cursor.execute(WRITE.format(gist), [hypothesis.pk, idea["claim"], body])
+    return proposed
+
+
+def score(name, proposed, **options):
+    tried, new, reader = [], 0, who("strat")
+    for each in read(name):
+        found = prior_art(reader, each["question"], **options)
+        if each["idea"]:
+            right = [one for one in found[:3] if one.entity == proposed[each["idea"]]]
+            is_close = any(one.is_close for one in right)
+            tried.append((bool(right), is_close, not found.has_a_close_one, not found))
+        else:
+            new += not found.has_a_close_one
+    return Score(*map(sum, zip(*tried, strict=True)), new)
+
+
+def embed_all():
+    while store.embed_a_batch():
+        pass
+
+
+def test_tried_ideas_are_found_and_others_are_called_new(model, monkeypatch, sql):
+    proposed, scores = propose(read("ideas")), {}
+    embed_all()
+    for name in NAMES:
+        scores[name] = score(name, proposed)
+        scores[f"{name}, words only"] = score(name, proposed, patience=0)
+    with monkeypatch.context() as patch:
+        patch.setattr("apps.knowledge.prior_art.SHARE_OF_WORDS", 0)
+        scores |= {f"{name}, meaning only": score(name, proposed) for name in NAMES}
+    monkeypatch.setattr(vocabulary, "glossary", dict)
+    sql("UPDATE knowledge_gist SET vector = NULL")
+    embed_all()
+    scores |= {f"{name}, no glossary": score(name, proposed) for name in NAMES}
+    print(*(f"\n{name}: {each}" for name, each in scores.items()))
