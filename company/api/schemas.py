@@ -138,7 +138,7 @@ class Precedent(Documented):
     overlap: float
     """How alike it is, from 0 to 1."""
     is_close: bool
-    """If none is close, the claim looks new, and these are only the nearest."""
+    """If none is close, the claim may be new, and these are only the nearest."""
     matched_by: MatchedBy
     """With words only, the same idea in other words may have been missed."""
 

@@ -71,8 +71,8 @@ def test_the_page_tells_tried_from_near_from_new(model, browse):
 
     tried = page("Has anyone checked whether dry weather lifts wheat?")
     assert "close match" in tried
-    assert not re.search("Nothing (like|close)|words only", tried)
-    assert re.search("(?s)it looks new.*loose match", page("Does frost lift coffee prices?"))
+    assert not re.search("Nothing (like|here is)|words only", tried)
+    assert re.search("(?s)it may be new.*loose match", page("Do cattle futures rise in winter?"))
     assert "Nothing like it has been tried" in page("Do auditors' resignations signal fraud?")
 
 

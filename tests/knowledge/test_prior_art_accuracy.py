@@ -75,3 +75,10 @@ def test_tried_ideas_are_found_and_others_are_called_new(model, monkeypatch, sql
     embed_all()
     scores |= {f"{name}, no glossary": score(name, proposed) for name in NAMES}
     print(*(f"\n{name}: {each}" for name, each in scores.items()))
+    # A little under what docs/prior-art.md reports, since processors round differently.
+    assert scores["tuning"].in_top_three >= 56
+    assert scores["test"].in_top_three >= 51
+    assert scores["test"].rightly_called_new >= 16
+    assert scores["test"].told_nothing_like_it <= 2
+    for lesser in ("test, words only", "test, no glossary"):
+        assert scores[lesser].in_top_three < scores["test"].in_top_three

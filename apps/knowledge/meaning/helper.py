@@ -66,7 +66,7 @@ class Helper:
         for start in range(0, len(stored), ROWS_AT_A_TIME):
             part = slice(start, start + ROWS_AT_A_TIME)
             cosines[part] = stored[part].astype(np.float32) @ asked
-        best = np.argpartition(-cosines, min(nearest, len(stored) - 1)) if len(stored) else []
+        best = np.argpartition(-cosines, nearest) if len(stored) > nearest else range(len(stored))
         rows = [*best[:nearest], *(self._rows[pk] for pk in wanted if pk in self._rows)]
         found = {self._ids[row]: float(cosines[row]) for row in rows}
         found |= {pk: float(self._vector_of(text) @ asked) for pk, text in unstored.items()}
