@@ -4,10 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 
 from apps.core.reads import inbox
 from apps.research import importer
-from apps.research.actions.data import confirm_upload, discard_upload, reread_upload
+from apps.research.actions.data import confirm_upload, discard_upload, reread_upload, upload_prices
 from apps.research.models import Dataset, PriceUpload
 from apps.research.prices import Unreadable
 from tests.support import markets
@@ -197,3 +198,14 @@ def test_a_fund_of_bills_is_kept_out_of_a_universe(db):
     assert registered(dataset="funds").spec["symbols"] == ["A", "B"]
     with refused("INVALID_INPUT", "behaves like cash"):
         registered(dataset="funds", symbols=["a, bil"])
+
+
+def test_the_command_names_its_flag_where_the_form_names_its_field(db, tmp_path):
+    (file := tmp_path / "a.csv").write_text("date,close\n04/03/2024,1\n05/03/2024,2\n")
+    with pytest.raises(CommandError, match="with --dates day-first or"):
+        call_command("import_prices", file, desk="equities")
+    upload = upload_prices(
+        who("intel"), desk="EQUITIES", files=[{"name": "a.csv", "text": file.read_text()}]
+    )
+    work()
+    assert "“Dates”" in fresh(upload).problem and "--" not in fresh(upload).problem
