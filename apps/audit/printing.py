@@ -8,7 +8,6 @@ from typing import Any
 
 from django.db import models
 from django.utils.html import escape, format_html, format_html_join
-from django.utils.text import capfirst
 
 from apps.core.models import Record
 from apps.core.models.fields import Markdown
@@ -68,7 +67,7 @@ def _name(record: Record | None) -> str:
 def _words(value: Any) -> str:
     if isinstance(value, dict):
         pairs = (
-            (capfirst(name.replace("_", " ")), _words(each))
+            (name.replace("_", " "), _words(each))
             for name, each in value.items()
             if each not in EMPTY
         )

@@ -6,12 +6,14 @@ from django.db.models import Count, Max, Q, QuerySet, Value
 from django.db.models.functions import MD5, Concat
 from django.utils import timezone
 
+from apps.audit import grounds
 from apps.audit.actions.alerts import acknowledge_alert
 from apps.audit.actions.records import answer_audit_record, resolve_audit_record
 from apps.audit.actions.reports import acknowledge_trouble, resolve_trouble
 from apps.audit.models import Alert, AuditRecord, DaemonReport, Escalation
 from apps.core.kinds import model_of
-from apps.core.models import Principal, Record, Refusal
+from apps.core.models import Entity, Principal, Record, Refusal
+from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
 from apps.core.writes.grants import granted
 
@@ -46,6 +48,12 @@ def refusals_by_agent_and_rule(reader: Principal, most: int) -> list[tuple[Refus
     times = dict(pairs.order_by("-times", "-latest").values_list("latest", "times")[:most])
     latest = Refusal.objects.select_related("principal").in_bulk(times)
     return [(latest[pk], count) for pk, count in times.items()]
+
+
+@derived(*grounds.SUBJECTS, shown=False)
+def audit_records(subject: Entity) -> list[AuditRecord]:
+    """Against it or what it rests on, of those that the whole company may read."""
+    return list(grounds.audit_records(grounds.sections(subject)).filter(target__audience=None))
 
 
 @waits(answer_audit_record, "Answer an audit finding")

@@ -21,7 +21,9 @@ def printed(page):
     return page.partition("<main>")[2].partition("</main>")[0]
 
 
-def test_it_and_the_findings_page_show_audit_records_against_all_that_they_print(found, browse):
+def test_it_and_the_findings_page_show_audit_records_against_all_that_they_print(
+    found, browse, api
+):
     design, viewer = found.registration, browse("viewer")
     mild = filed(found.hypothesis, severity="MINOR")
     settled = filed(design.verdict.effect, severity="CRITICAL")
@@ -32,12 +34,13 @@ def test_it_and_the_findings_page_show_audit_records_against_all_that_they_print
     unresolved = [each.ref for each in (*grave, mild)]
     for page in (printed(dossier(viewer, found)), viewer.get(found.get_absolute_url()).text):
         assert [*dict.fromkeys(re.findall(r"AUD-\d+", page))] == [*unresolved, settled.ref]
+    assert api("quant").record(found.ref)["audit_records"] == [*unresolved, settled.ref]
     warning = re.search('<p class="unresolved">.*', dossier(viewer, found))[0]
     assert re.findall(r"AUD-\d+", warning) == unresolved
 
 
 def test_it_is_written_for_people(found, browse):
     page = printed(dossier(browse("viewer"), found))
-    assert "<dt>Signal</dt><dd>close &gt; lag(close, 1)</dd>" in page
+    assert "<dt>signal</dt><dd>close &gt; lag(close, 1)</dd>" in page
     assert "<strong>plainly</strong>" in page and "<dd>Cleared the sealed bar</dd>" in page
     assert not re.search(r"[{}]|&quot;:|\dT\d\d:\d\d:\d\d[^\"]*<|\b\d\.\d+e[-+]\d", page)

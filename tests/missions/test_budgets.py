@@ -244,7 +244,8 @@ def test_no_claim_is_offered_while_others_hold_the_whole_budget(api):
     mission = active_mission(budget_money=10)
     claim_task(who("strat"), task=task(mission=mission, budget_money=10))
     for work in (task(mission=mission, budget_money=1), task(mission=mission)):
-        assert "claim_task" not in api("quant").record(work.ref)["actions"]
+        read = api("quant").record(work.ref)
+        assert "claim_task" not in read["actions"] and "to report their cost" in read["waits_for"]
         with refused("OVER_BUDGET"):
             claim_task(who("quant"), task=work, reserve_money=0)
     assert waiting("quant") == []

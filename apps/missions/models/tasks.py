@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import (
     INSERT,
     UPDATE,
@@ -30,6 +31,8 @@ GIVEN_BACK = ("EXPIRED", "RELEASED", "BLOCKED")
 CUT_SHORT = ("EXPIRED", "RELEASED")
 UNREPORTED = Q(outcome__in=CUT_SHORT, money=None, tokens=None, result=None, note="")
 AT_WORK = "SELECT kind <> 'SOFTWARE' AND is_active FROM core_principal WHERE id = {}"
+HELD_BACK_BY = """SELECT ref FROM mc_shortfalls(%s::bigint, NULL, %s::numeric, %s::bigint)
+    JOIN core_record ON id = scope WHERE lack = 'RESERVED' ORDER BY id"""
 LOCK_WORK = "PERFORM mc_lock_work(NEW.task_id, NEW.created_by_id);"
 
 
@@ -139,6 +142,8 @@ class Task(Budgeted):
             for work in (self.mission, self.project):
                 if work and work.status != "ACTIVE":
                     return f"{work.ref} to be active"
+            if holding := prepared(HELD_BACK_BY, [self.pk, self.budget_money, self.budget_tokens]):
+                return f"other claims on {holding[0][0]} to report their cost"
             if self.assignee and not self.assignee.is_active:
                 return f"{self.assignee} to be resumed, or a manager to cancel it"
             return f"{self.assignee or (self.charter and f'a {self.charter}') or 'any agent'} to claim it"
