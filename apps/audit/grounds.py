@@ -45,7 +45,9 @@ def sections(subject: Entity | Record) -> dict[str, list[Any]]:
         ],
         "Objections": [
             research.Objection.objects.filter(
-                Q(registration__in=designs) | Q(target__in=designs.values("dataset"))
+                Q(registration__in=designs)
+                | Q(target__in=designs.values("dataset"))
+                | Q(target__in=about)
             ),
             research.Replication.objects.filter(registration__in=designs),
             research.Critique.objects.filter(target__in=about),

@@ -1,9 +1,10 @@
 """Random legal, illegal and stale actions on missions, projects, tasks, claims and meetings.
 
-PLAY_EXAMPLES=500 plays for longer, and --hypothesis-show-statistics says what was reached.
+PLAY_EXAMPLES=500 plays for longer, and -s shows how often each action and refusal was reached.
 """
 
 import os
+from collections import Counter
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from hypothesis import HealthCheck, Phase, event, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -134,8 +135,9 @@ def room_in(budgets):
 
 
 class Play(RuleBasedStateMachine):
-    def __init__(self, clock):
+    def __init__(self, clock, reached):
         super().__init__()
+        self.reached = reached
         self.clock, self.left_open, self.game = clock, [], transaction.atomic()
         self.game.__enter__()
 
@@ -164,10 +166,10 @@ class Play(RuleBasedStateMachine):
             action.perform(actor, values, "session", opened_on=opened_on)
         except Refused as refusal:
             assert not expected, f"{move} was offered, and refused: {refusal}"
-            event(f"refused as {refusal.code}")
+            self.reached[refusal.code] += 1
             return
         assert expected, f"{move} was not offered, or was stale, and was accepted"
-        event(f"{action.name} left it {fresh(subject).effective_status}")
+        self.reached[action.name] += 1
         if action.name == "take_turn" and agent:
             assert room > 0
         if action.name == "claim_task" and subject.open_claim() and subject.budget_money != 0:
@@ -245,11 +247,12 @@ def test_no_budget_is_passed_and_exactly_what_is_offered_is_accepted(clock):
     task(mission=mission)
     ACTIONS["claim_task"](who("quant"), task=task(mission=mission, budget_money=8))
     meeting(about=part, participants=WORKERS)
+    reached = Counter()
 
     def game():
         if clock.ahead:
             clock.advance(-clock.ahead)
-        return Play(clock)
+        return Play(clock, reached)
 
     run_state_machine_as_test(
         game,
@@ -263,3 +266,5 @@ def test_no_budget_is_passed_and_exactly_what_is_offered_is_accepted(clock):
             suppress_health_check=list(HealthCheck),
         ),
     )
+    print(dict(reached.most_common()))
+    assert {"claim_task", "complete_task", "take_turn", "WRONG_STATE"} <= reached.keys()
