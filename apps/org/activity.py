@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from apps.core.models import Principal
-from apps.org.models import Agent
+from apps.org.models import Agent, Participant
 from apps.org.models.meetings import SITTING
 
 Activity = Callable[[], dict[int, str]]
@@ -19,7 +18,9 @@ def shows_activity(source: Activity) -> Activity:
 def states() -> dict[int, str]:
     """What each principal is doing now, where it is not idle."""
     found = {pk: state for source in _activities for pk, state in source().items()}
-    seated = Principal.objects.filter(seats__meeting__status__in=SITTING, seats__observer=False)
-    found.update(dict.fromkeys(seated.values_list("pk", flat=True), "IN_MEETING"))
+    seated = Participant.objects.filter(meeting__status__in=SITTING, observer=False).exclude(
+        attending=False
+    )
+    found.update(dict.fromkeys(seated.values_list("member", flat=True), "IN_MEETING"))
     aside = Agent.objects.filter(principal__is_active=False)
     return {**found, **dict(aside.values_list("principal", "lifecycle"))}

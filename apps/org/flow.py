@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from apps.core.acting import acting_as
 from apps.core.database.lookup import prepared
-from apps.core.models import Citation
+from apps.core.models import Citation, Principal
 from apps.org.models import Absence, Decision, Dissent, Meeting
-from apps.org.models.meetings import PHASES
+from apps.org.models.meetings import PHASES, SITTING
 
 
 def move_on(meeting: Meeting, *, to_the_end: bool = False) -> None:
@@ -20,11 +20,21 @@ def move_on(meeting: Meeting, *, to_the_end: bool = False) -> None:
         _enter(meeting, *(("DECIDE", meeting.round) if to_the_end else _following(meeting)))
         while meeting.phase != "DECIDE" and not _has_business(meeting):
             _enter(meeting, *_following(meeting))
+        if not meeting.awaited().exists():  # Its chair is away, so nobody can decide.
+            end(meeting)
 
 
 def move_on_if_all_are_in(meeting: Meeting) -> None:
     if not meeting.lock().awaited().exists():
         move_on(meeting)
+
+
+def go_on_without(absent: Principal) -> None:
+    """Someone can no longer take part, so no meeting waits for them."""
+    seated = Meeting.objects.filter(status__in=SITTING, participants__member=absent)
+    for meeting in seated.order_by("id"):
+        if meeting.lock().status in SITTING:
+            move_on_if_all_are_in(meeting)
 
 
 def end(meeting: Meeting) -> None:

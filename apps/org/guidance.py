@@ -10,6 +10,7 @@ from django.db.models.expressions import RawSQL
 from apps.core.acting import acting_as
 from apps.core.database.lookup import prepared
 from apps.core.models import Entity, Principal, Record
+from apps.core.reads.cells import without_markup
 from apps.core.refusals import Refused
 from apps.core.writes.guards import HELD, Held, before_actions
 from apps.org.models import Agent, AgentPolicy, Checkpoint, Objective, Playbook, Role
@@ -88,7 +89,7 @@ def pass_checkpoint(
             found.update(status=Checkpoint.Status.USED)
         return
     if found and found.status == Checkpoint.Status.REJECTED:
-        said = f"The board rejected this request at {found.ref}: {found.brief.assessed[:300]}"
+        said = f"The board rejected this request at {found.ref}: {without_markup(found.brief.assessed)[:300]}"
         raise Refused("CHECKPOINT_REJECTED", policy.ref, said)
 
     def open_it() -> Refused:

@@ -9,6 +9,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from apps.core.reads.cells import NO_DATA, number, percent
+
 
 @dataclass(frozen=True)
 class Window:
@@ -32,6 +34,11 @@ class Metric:
     better: str
     measure: Measure
 
+    def show(self, value: float | None) -> str:
+        if value is not None and self.label.startswith("Share"):
+            return percent(value)
+        return number(value).removesuffix(".00") if value is not None else NO_DATA
+
 
 METRICS: dict[str, Metric] = {}
 _forecast_sources: list[Forecasts] = []
@@ -51,8 +58,8 @@ def since(start: datetime, who: list[int]) -> Window:
     return Window(start, timezone.now() + timedelta(days=1), who)
 
 
-def measured(window: Window) -> list[tuple[str, float | None]]:
-    return [(each.label, each.measure(window)) for each in METRICS.values()]
+def measured(window: Window) -> list[tuple[str, str]]:
+    return [(each.label, each.show(each.measure(window))) for each in METRICS.values()]
 
 
 def scored_forecasts(source: Forecasts) -> Forecasts:

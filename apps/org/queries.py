@@ -1,7 +1,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models import BooleanField, Exists, F, Func, OuterRef, Q, QuerySet, Value
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Now
 
@@ -14,11 +14,16 @@ from apps.core.writes.grants import granted, grantees
 from apps.org import flow, guidance
 from apps.org.actions.board import cast_vote
 from apps.org.actions.decisions import decide_in_meeting
-from apps.org.actions.meetings import forecast_in_meeting, settle_question, take_turn
+from apps.org.actions.meetings import (
+    answer_invitation,
+    forecast_in_meeting,
+    settle_question,
+    take_turn,
+)
 from apps.org.actions.messages import reply_to_message
 from apps.org.actions.objectives import report_evaluation
 from apps.org.actions.policies import activate_policy, decide_checkpoint
-from apps.org.actions.revisions import decide_revision, endorse_revision
+from apps.org.actions.revisions import decide_revision, endorse_revision, reject_revision
 from apps.org.actions.staffing import resume_agent
 from apps.org.activity import states
 from apps.org.metrics import Window, metric, scored_forecasts
@@ -34,6 +39,7 @@ from apps.org.models import (
     MeetingForecast,
     Message,
     Objective,
+    Participant,
     Receipt,
     Recipient,
     RevisionProposal,
@@ -41,6 +47,8 @@ from apps.org.models import (
     Turn,
 )
 from apps.org.models.meetings import SITTING
+from apps.org.models.revisions import OPEN
+from apps.org.models.shared import asked_of
 
 
 def _named_by(function: str, member: Principal) -> QuerySet[Meeting]:
@@ -51,6 +59,12 @@ def _named_by(function: str, member: Principal) -> QuerySet[Meeting]:
 @waits(cast_vote, "Vote")
 def votes_owed(member: Principal) -> QuerySet[Meeting]:
     return _named_by("mc_voters", member).exclude(votes__created_by=member)
+
+
+@waits(answer_invitation, "Say whether you will be there")
+def invitations(member: Principal) -> QuerySet[Meeting]:
+    unanswered = Participant.objects.filter(member=member, attending=None).values("meeting")
+    return Meeting.objects.filter(status="SCHEDULED", pk__in=unanswered)
 
 
 @waits(take_turn, "Speak")
@@ -95,8 +109,10 @@ def _addressed_to(member: Principal, **how: Any) -> QuerySet[Message]:
 @waits(reply_to_message, "Respond")
 def responses_owed(member: Principal) -> QuerySet[Message]:
     asked = _addressed_to(member, copied=False).filter(requires_response=True)
-    barred = ["NOBODY"] if member.has_perm("make_decision") else ["NOBODY", "MANAGERS"]
-    return asked.exclude(replies__created_by=member).exclude(channel__posting__in=barred)
+    may_post = Func(
+        Value(member.pk), F("channel"), function="mc_may_post", output_field=BooleanField()
+    )
+    return asked.filter(Q(channel=None) | Q(may_post)).exclude(replies__created_by=member)
 
 
 @waits(reply_to_message, "Read it, which is enough")
@@ -107,7 +123,7 @@ def unread_messages(member: Principal) -> QuerySet[Message]:
 
 @waits(decide_checkpoint, "Decide this checkpoint")
 def pending_checkpoints(_: Principal) -> QuerySet[Checkpoint]:
-    return Checkpoint.objects.filter(status=Checkpoint.Status.PENDING)
+    return Checkpoint.undecided()
 
 
 @waits(activate_policy, "Put this policy in force, or retire it")
@@ -126,17 +142,28 @@ def conflicts_with(policy: AgentPolicy) -> list[AgentPolicy]:
 def to_endorse(reviewer: Principal) -> QuerySet[RevisionProposal]:
     has_key = Credential.objects.filter(principal=reviewer, kind="KEY", revoked_at=None)
     others = RevisionProposal.objects.exclude(created_by=reviewer).exclude(target=reviewer.pk)
-    return others.filter(Exists(has_key), status="PROPOSED")
+    own_guidance = AgentPolicy.objects.filter(agent=reviewer).values("pk")
+    return others.filter(Exists(has_key), status="PROPOSED").exclude(target__in=own_guidance)
 
 
 @waits(decide_revision, "Approve or reject this revision")
 def to_approve(_: Principal) -> QuerySet[RevisionProposal]:
-    """Also one that nobody has a key to endorse, or it would wait unseen."""
+    return RevisionProposal.objects.filter(status="ENDORSED")
+
+
+@waits(reject_revision, "A key that signed it was revoked. Reject it")
+def signed_with_a_revoked_key(_: Principal) -> QuerySet[RevisionProposal]:
+    still_signed = asked_of("mc_signers_hold_their_keys", answer=BooleanField)
+    return RevisionProposal.objects.filter(status__in=OPEN).exclude(still_signed)
+
+
+@waits(reject_revision, "Nobody has a key to endorse it. Have one registered, or reject it")
+def without_an_endorser(member: Principal) -> QuerySet[RevisionProposal]:
     keys = Credential.objects.filter(
         kind="KEY", revoked_at=None, principal__groups__name__in=ENDORSERS.groups
     )
-    return RevisionProposal.objects.filter(
-        Q(status="ENDORSED") | Q(~Exists(keys), status="PROPOSED")
+    return RevisionProposal.objects.filter(~Exists(keys), status="PROPOSED").exclude(
+        pk__in=signed_with_a_revoked_key(member)
     )
 
 
@@ -195,6 +222,15 @@ def supporting(decision: Decision) -> list[Principal]:
 def headed_by(department: Department) -> list[Principal]:
     heading = Role.objects.filter(department=department, heads_department=True)
     return list(Principal.objects.filter(groups__role__in=heading).order_by("id"))
+
+
+@derived(Role, shown=False)
+def competences_lacking(role: Role) -> dict[str, list[str]]:
+    """By the name of each agent that holds it and lacks any."""
+    holders = Agent.objects.filter(principal__groups=role.group_id).prefetch_related("competences")
+    return {
+        agent.name: lacks for agent in holders.order_by("id") if (lacks := agent.lacks_for(role))
+    }
 
 
 @derived(Channel)

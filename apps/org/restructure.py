@@ -11,8 +11,9 @@ from django.utils import timezone
 from apps.core.actions.notices import notify
 from apps.core.models import Citation, Grant, Membership, Principal
 from apps.core.refusals import from_database
+from apps.core.writes.conditions import passes
 from apps.core.writes.grants import revoke
-from apps.org import channels
+from apps.org import channels, flow
 from apps.org.models import (
     Agent,
     Channel,
@@ -27,7 +28,14 @@ from apps.org.models import (
     TeamMember,
 )
 from apps.org.models.agents import LEVELS
+from apps.org.models.changes import FITS_ITS_SUBJECT
 from apps.org.readiness import open_ready_desks
+
+FITS = [str(rule.name) for rule in FITS_ITS_SUBJECT]
+_SUBJECT = ("kind", "status", "agent_id", "successor_id", "desk_id", "team_id", "role_id")
+_still_fits = passes(
+    OrgChange, *FITS, adding=lambda _, change: {name: getattr(change, name) for name in _SUBJECT}
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,8 @@ def apply(change: OrgChange) -> None:
     """The company may have moved on since the proposal. Then the change fails, and says why."""
     for subject in filter(None, (change.agent, change.successor, change.team)):
         subject.lock()
-    if not (failure := obstacle(change)):
+    misfit = _still_fits(change.created_by, change)
+    if not (failure := misfit.message if misfit else obstacle(change)):
         try:
             with transaction.atomic():
                 _APPLY[change.kind](change)
@@ -67,31 +76,33 @@ def set_career(agent: Agent, *stages: str, reason: str = "") -> Agent:
     for stage in stages:
         agent.update(lifecycle=stage, standing_reason=reason)
     agent.principal.update(is_active=stages[-1] not in ("SUSPENDED", "RETIRED"))
+    if not agent.principal.is_active:
+        flow.go_on_without(agent.principal)
     return agent
 
 
 def obstacle(change: OrgChange) -> str:
-    """Why it could not be applied today. Asked when it is proposed, and again when it is applied."""
+    """Why it could not be applied today, by the lists that it names. The rules that would refuse
+    it are on other tables, so this foresees them, for the proposer's sake."""
     agent, successor = change.agent, change.successor
     roles = set(Citation.of(change, "charter", Role))
     if any(role.by_software for role in roles):
         return "No agent holds a charter that is software's."
-    if any(each.lifecycle in ("HIRED", "RETIRED") for each in (agent, successor) if each):
-        return "An agent that is retired, or not yet activated, cannot be changed."
-    if successor and (successor == agent or not successor.principal.is_active):
-        return "The successor must be another agent, and at work."
     if _name_is_taken(change):
         return f"The name {change.name} is taken."
     if agent and change.kind == "FISSION" and not (roles and roles < set(_roles(agent))):
         return f"Move some of {agent}'s charters, and leave it at least one."
     if agent and change.kind == "RETIRE" and not successor and _holds_alone(agent):
         return f"Only {agent} holds some of its charters. Name a successor."
-    if agent and change.kind == "PROMOTE" and agent.lifecycle not in LEVELS[:-1]:
-        return "Only a working agent below director can be promoted."
-    if change.desk and change.kind == "CLOSE_DESK" and change.desk.status in ("PROPOSED", "CLOSED"):
-        return "This desk is not open."
-    if change.team and change.team.status != Team.Status.ACTIVE:
-        return "This team has been dissolved."
+    if (
+        agent
+        and change.kind == "GRANT_COMPETENCE"
+        and agent.competences.filter(name__iexact=change.name)
+    ):
+        return f"{agent} has that competence already."
+    newcomers = [*_named(change, "lead"), *_named(change, "member")]
+    if any(each.kind == "SOFTWARE" or not each.is_active for each in newcomers):
+        return "Those who join or lead a team are active agents and people."
     return _team_obstacle(change) if change.kind == "CHANGE_TEAM" else ""
 
 
@@ -116,8 +127,6 @@ def _team_obstacle(change: Any) -> str:
         return f"{strangers[0]} is not in this team."
     if already := [each for each in joining if each in present]:
         return f"{already[0]} is in this team already."
-    if any(each.kind == "SOFTWARE" or not each.is_active for each in (*leads, *joining)):
-        return "Those who join or lead a team are active agents and people."
     if lead in leaving or lead not in {*present, *joining}:
         return "The lead must be in the team afterwards."
     if lead == change.team.lead and not (joining or leaving):
@@ -176,12 +185,21 @@ def _retire(change: OrgChange) -> None:
         _hand_over(agent, change.successor, None)
     else:
         _hand_over_elsewhere(Handover(agent.principal, None, None))
-        for team in Team.objects.filter(lead=agent.principal, status=Team.Status.ACTIVE):
-            others = team.places.filter(member__is_active=True)
-            if next_in_line := others.exclude(member=agent.principal).first():
-                team.update(lead=next_in_line.member)
+    _leave_teams(agent.principal)
     Grant.objects.filter(user=agent.principal).delete()
     set_career(agent, "SUSPENDED", "RETIRED", reason=change.ref)
+
+
+def _leave_teams(leaver: Principal) -> None:
+    """A team that it still leads passes to the next member, or is dissolved if it has none."""
+    for team in Team.of(leaver).order_by("id"):
+        team.lock().places.filter(member=leaver).update(left_at=timezone.now())
+        if team.lead != leaver:
+            continue
+        if next_in_line := team.places.order_by("-member__is_active", "id").first():
+            team.update(lead=next_in_line.member)
+        else:
+            channels.close_for(team.update(status=Team.Status.DISSOLVED))
 
 
 def _hand_over(old_agent: Agent, new_agent: Agent, roles: list[Role] | None) -> None:
@@ -233,6 +251,12 @@ def _promote(change: OrgChange) -> None:
 def _suspend(change: OrgChange) -> None:
     assert change.agent
     set_career(change.agent, "SUSPENDED", reason=change.ref)
+
+
+def _reinstate(change: OrgChange) -> None:
+    assert change.agent
+    set_career(change.agent, change.agent.seniority, reason=change.ref)
+    open_ready_desks()
 
 
 def _open_desk(change: OrgChange) -> None:
@@ -291,12 +315,17 @@ def _revise_playbook(change: Any) -> None:
     Playbook.objects.create(role_id=change.role_id, text=change.text, change=change)
 
 
+def _require_competences(change: Any) -> None:
+    change.role.update(required_competences=change.competences)
+
+
 _APPLY: dict[str, Callable[[OrgChange], object]] = {
     "HIRE": _hire,
     "FISSION": _fission,
     "FUSION": _retire,
     "PROMOTE": _promote,
     "SUSPEND": _suspend,
+    "REINSTATE": _reinstate,
     "RETIRE": _retire,
     "OPEN_DESK": _open_desk,
     "CLOSE_DESK": _close_desk,
@@ -305,4 +334,5 @@ _APPLY: dict[str, Callable[[OrgChange], object]] = {
     "DISSOLVE_TEAM": _dissolve_team,
     "GRANT_COMPETENCE": _grant_competence,
     "REVISE_PLAYBOOK": _revise_playbook,
+    "REQUIRE_COMPETENCES": _require_competences,
 }

@@ -1,8 +1,12 @@
+from datetime import timedelta
 from typing import Any
+
+from django.utils import timezone
 
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import (
     advance_meeting,
+    answer_invitation,
     convene_meeting,
     forecast_in_meeting,
     settle_question,
@@ -140,3 +144,12 @@ def leave_a_meeting_sitting() -> None:
     )
     said = "Without them, no oil strategy can ever reach a book."
     take_turn(who("pm"), meeting=meeting, stance="SUPPORTS", body=said, money="0.08")
+    planned = convene_meeting(
+        who("ceo"),
+        type="ALL_HANDS",
+        subject="Keep the same desks for another quarter",
+        participants=["cio", "ops"],
+        starts_at=timezone.now() + timedelta(days=30),
+    )
+    for member, attending in {"cio": True, "ops": False}.items():
+        answer_invitation(who(member), meeting=planned, attending=attending)

@@ -1,4 +1,5 @@
 from apps.org.actions import changes
+from apps.org.actions.board import withdraw_proposal
 from apps.org.actions.staffing import set_daily_budget
 from apps.org.jobs import measure_changes
 from company.demo.cast import approve, vote, who
@@ -65,4 +66,27 @@ def reshape() -> None:
         "SEND_BACK",
         "It said no to everything, and nothing was confirmed. Wait for a case that tests it.",
     )
+    _require_a_competence()
+    fusion = changes.propose_fusion(
+        who("cio"),
+        agent="CRITIC",
+        into="STRAT",
+        justification="Both work in the Strategy Laboratory, and read the same records.",
+        predicted_effect="The same work at a lower cost.",
+        metric="cost",
+    )
+    reason = "STRAT would be the critic of its own strategies."
+    withdraw_proposal(who("cio"), meeting=fusion.meeting, reason=reason)
     measure_changes()
+
+
+def _require_a_competence() -> None:
+    requirement = changes.propose_required_competences(
+        who("cio"),
+        charter="Factor Researcher",
+        competences=["Multiple testing", "Point-in-time data"],
+        justification="Factors come in hundreds, and most are tested on survivors.",
+        predicted_effect="Fewer hopeful forecasts about factors.",
+        metric="brier",
+    )
+    approve(requirement, "FACTOR is new, so this says what it has yet to show.")

@@ -11,16 +11,18 @@ from apps.missions.actions.claims import claim_task
 from apps.missions.actions.execution import change_execution_policy, set_execution_policy
 from apps.org.actions.policies import (
     activate_policy,
+    chartered_actions,
     decide_checkpoint,
     override_policy,
     retire_policy,
     suspend_policy,
     write_policy,
 )
-from apps.org.models import Checkpoint
+from apps.org.models import AgentPolicy, Checkpoint
 from apps.research.actions.data import upload_prices
 from apps.research.models import Hypothesis
 from company.client import Problem
+from tests.org.pages import form_of, offered, sent
 from tests.support.cast import active_mission, draft, fresh, refused, task, waiting, who
 from tests.support.credentials import problem
 from tests.support.sql import together
@@ -64,14 +66,90 @@ def test_a_departments_policy_binds_its_members_alone(db):
     assert escalate(who("risk"), message="Help")
 
 
-def test_a_policy_binds_only_between_its_dates(db):
+def test_a_policy_binds_only_between_its_dates(clock, browse, api):
     now = timezone.now()
-    policy(effective_from=now + DAY)
-    policy(effective_until=now - DAY)
+    denial = policy(effective_from=now + DAY, effective_until=now + 2 * DAY, agent="quant")
+
+    def reads(status):
+        viewer = browse("viewer")
+        for path in (
+            denial.get_absolute_url(),
+            "/governance/",
+            f"/list/agentpolicy/?status={status}",
+        ):
+            assert f'data-status="{status}">{status.title()}<' in viewer.get(path).text
+        assert api("quant").record(denial.ref)["effective_status"] == status
+
+    reads("SCHEDULED")
     draft()
-    policy(effective_from=now - DAY, effective_until=now + DAY)
+    clock.advance(DAY)
+    reads("ACTIVE")
     with refused("DENIED_BY_POLICY"):
         draft()
+    clock.advance(DAY)
+    reads("EXPIRED")
+    draft()
+
+
+def test_the_table_of_policies_says_whom_each_binds(browse):
+    policy(supersedes=policy(agent="quant"))
+    policy(department="Executive")
+    table = browse("viewer").get("/governance/").text.partition("<tbody>")[2]
+    for words in (">QUANT<", ">Everyone<", ">Executive<", ">Superseded<", ">Propose a hypothesis<"):
+        assert words in table
+
+
+def test_a_policys_action_is_chosen_by_its_label(browse):
+    board, labels = browse("board"), chartered_actions()
+    assert len(set(labels.values())) == len(labels) and "cast_vote" not in labels
+    assert "propose_hypothesis" in form_of(board, "write_policy").controls["action"].options
+    assert "Hypothesis: Propose a hypothesis" in board.get("/do/write_policy/").text
+    sent(board, "write_policy", description="No", kind="DENY", action="propose_hypothesis")
+    sent(board, "write_policy", description="Go slowly", applies_when="Data is thin")
+    assert "Data is thin" in board.get(AgentPolicy.objects.latest("id").get_absolute_url()).text
+    with refused("DENIED_BY_POLICY"):
+        draft()
+    with refused("INVALID_INPUT", "There is no action “dance”"):
+        policy(action="dance")
+
+
+def test_an_override_is_short_ends_and_needs_a_policy_that_binds(clock, sql):
+    denial = policy(overridable_by="lead-r")
+    terms = {"policy_id": denial, "agent_id": who("quant"), "reason": "So"}
+    with sql.refused("lead-r", "override_is_short"):
+        sql.insert("org_policyoverride", until=timezone.now() + 31 * DAY, **terms)
+    override_policy(who("lead-r"), policy=denial, agent="quant", reason="Urgent", hours=2)
+    draft()
+    clock.advance(timedelta(hours=3))
+    with refused("DENIED_BY_POLICY"):
+        draft()
+    retire_policy(who("board"), policy=denial, reason="Enough")
+    assert "override_policy" not in offered("lead-r", denial)
+    with sql.refused("lead-r", "override_is_of_a_policy_that_binds"):
+        sql.insert("org_policyoverride", until=timezone.now(), **terms)
+
+
+@pytest.mark.parametrize("end", ["retired", "expired", "a mission's, retired"])
+def test_a_checkpoint_lapses_with_its_policy(clock, sql, end):
+    if end == "a mission's, retired":
+        limits, checkpoint = bound(checkpoints=["propose_hypothesis"]), held()
+        change_execution_policy(who("board"), policy=limits, status="RETIRED", reason="Trusted")
+    else:
+        required, checkpoint = policy("REQUIRE", effective_until=timezone.now() + DAY), held()
+        if end == "retired":
+            retire_policy(who("board"), policy=required, reason="Enough")
+    clock.advance(DAY if end == "expired" else timedelta(minutes=1))
+    clock.advance(timedelta(minutes=1))
+    assert (checkpoint.effective_status, checkpoint.waits_for()) == ("LAPSED", "")
+    assert (checkpoint.ref, "decide_checkpoint") not in waiting("board")
+    with refused("WRONG_STATE", "no longer holds"):
+        decide(checkpoint)
+    with sql.refused("board", "brief_is_on_a_request_still_held"):
+        sql.insert(
+            "org_checkpointbrief", checkpoint_id=checkpoint, outcome="APPROVED", assessed="a"
+        )
+    assert "Send it again" in who("quant").notices.get(about=checkpoint.pk).text
+    draft()
 
 
 def test_a_successor_ends_a_policy_until_it_is_retired(db):

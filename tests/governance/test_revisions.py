@@ -9,11 +9,12 @@ from apps.core import contained, keys
 from apps.core.actions.credentials import register_key, revoke_credential
 from apps.org import generalizer, guidance
 from apps.org.actions.policies import retire_policy, write_policy
-from apps.org.actions.revisions import decide_revision, signal_drift
+from apps.org.actions.revisions import decide_revision, reject_revision, signal_drift
 from apps.org.models import AgentPolicy, RevisionProposal
 from apps.org.models.policies import MOST_GENERATED
 from company.client import Problem
 from company.demo.governance import SIGNALS
+from tests.org.pages import form_of, offered, sent
 from tests.support.cast import fresh, refused, task, waiting, who
 from tests.support.jobs import work
 
@@ -69,7 +70,7 @@ def test_three_signals_become_a_rule_that_the_agent_receives(api, gov):
     decide_revision(who("board"), **review(proposal))
     assert [each["description"] for each in quant.me()["policies"]] == [ADVICE]
     retire_policy(who("board"), policy=AgentPolicy.objects.get(), reason="Reverted")
-    assert quant.me()["policies"] == []
+    assert (quant.me()["policies"], proposal.effective_status) == ([], "REVERTED")
 
 
 def test_signals_that_share_no_words_are_grouped_by_meaning(db, caplog):
@@ -196,7 +197,8 @@ def test_a_revoked_key_stops_what_it_signed(gov, lead):
     revoke_credential(who("board"), credential=who("lead-r").credentials.get())
     with refused("SIGNATURE_REQUIRED", "revoked"):
         decide_revision(who("board"), **review(proposal))
-    assert decide_revision(who("board"), **review(proposal, approves=False)).status == "REJECTED"
+    assert waiting("board") == [(proposal.ref, "reject_revision")]
+    assert reject_revision(who("board"), proposal=proposal, notes="Unsigned").status == "REJECTED"
 
 
 def test_one_proposal_is_open_for_a_rule_and_generated_rules_are_few(gov, lead):
@@ -208,6 +210,30 @@ def test_one_proposal_is_open_for_a_rule_and_generated_rules_are_few(gov, lead):
         applied(proposed(lead, text=f"Rule {number}"), gov)
     with refused("OVER_LIMIT"):
         applied(proposed(lead, text="One too many"), gov)
+
+
+def test_approval_is_offered_once_endorsed_and_is_a_required_choice(gov, lead, browse):
+    proposal, board = proposed(lead), browse("board")
+    assert offered("board", proposal) & {"decide_revision", "reject_revision"} == {
+        "reject_revision"
+    }
+    gov.act("endorse_revision", **review(proposal))
+    assert form_of(board, "decide_revision", proposal).controls["approves"].values == []
+    assert sent(board, "decide_revision", proposal, notes="Read").status_code == 422
+    assert fresh(proposal).status == "ENDORSED"
+    sent(board, "decide_revision", proposal, notes="Read", approves="no")
+    assert fresh(proposal).status == "REJECTED"
+
+
+def test_emptying_instructions_reverts_what_was_added_to_them(gov, lead, browse):
+    proposal, board = applied(proposed(lead, kind="AMEND"), gov), browse("board")
+    agent = who("quant").agent
+    assert form_of(board, "define_agent", agent).controls["instructions"].values == [ADVICE]
+    sent(board, "define_agent", agent, model_policy="A larger one")
+    assert (fresh(agent).instructions, proposal.effective_status) == (ADVICE, "APPLIED")
+    sent(board, "define_agent", agent, instructions="")
+    assert (fresh(agent).instructions, fresh(agent).model_policy) == ("", "A larger one")
+    assert proposal.effective_status == "REVERTED"
 
 
 @pytest.mark.company("demo")

@@ -1,15 +1,19 @@
 """Raw SQL against the rules on revisions, generated policies, checkpoints and evaluations."""
 
+from datetime import timedelta
+
 from apps.core.actions.credentials import revoke_credential
 from apps.org.actions.objectives import define_agent, report_evaluation, set_objective
 from apps.org.actions.policies import suspend_policy, write_policy
-from apps.org.actions.revisions import change_for, decide_revision, signal_drift
-from apps.org.models import AgentPolicy
+from apps.org.actions.revisions import change_for, reject_revision, signal_drift
+from apps.org.models import AgentPolicy, Checkpoint
 from apps.org.models.policies import MOST_GENERATED
 from tests.governance.test_policies import held, policy
 from tests.governance.test_revisions import ADVICE, applied, proposed, review
+from tests.org.pages import offered
 from tests.support import credentials
-from tests.support.cast import invite, task, who
+from tests.support.cast import invite, task, waiting, who
+from tests.support.sql import racing
 
 
 def sign(sql, username):
@@ -60,7 +64,7 @@ def test_a_proposal_changes_only_its_target_and_gathers_evidence_only_while_open
         sql.insert("org_proposalevidence", proposal_id=proposal, signal_id=first)
     with sql.as_("lead-r"):
         sql.insert("org_proposalevidence", proposal_id=proposal, signal_id=first)
-    decide_revision(who("board"), **review(proposal, approves=False))
+    reject_revision(who("board"), proposal=proposal, notes="No")
     with sql.refused("lead-r", "evidence_joins_ones_own_open"):
         sql.insert("org_proposalevidence", proposal_id=proposal, signal_id=second)
 
@@ -155,6 +159,8 @@ def test_nobody_decides_their_own_checkpoint_unless_they_are_the_whole_board(sql
     invite("second", "board")
     with sql.refused("board", "nobody_passes_their_own"):
         sql.insert("org_checkpointbrief", checkpoint_id=second, **brief)
+    assert "decide_checkpoint" not in offered("board", Checkpoint.objects.get(pk=second))
+    assert (len(waiting("board")), len(waiting("second"))) == (1, 3)
     with sql.as_("second"):
         sql.insert("org_checkpointbrief", checkpoint_id=second, **brief)
 
@@ -169,10 +175,11 @@ def test_a_report_scores_exactly_the_criteria_of_its_authors_objective(sql):
         ("quant", {"scores": {"True": 1, "New": 1, "Easy": 1}}),
         ("quant", {"scores": {"True": 1, "New": 1.5}}),
         ("quant", {"scores": {"True": 1, "New": -0.5}}),
-        ("quant", {"objective_id": company}),
-        ("risk", {}),
     ):
         with sql.refused(by, "every_criterion_is_scored"):
+            sql.copy(report, **changes)
+    for by, changes in (("quant", {"objective_id": company}), ("risk", {})):
+        with sql.refused(by, "agent_reports_on_its_own_objective"):
             sql.copy(report, **changes)
     with sql.as_("lead-r"):
         sql.copy(report)
@@ -202,3 +209,32 @@ def test_a_signal_comes_from_a_work_item(sql):
     for other in (signal, who("ceo")):
         with sql.refused("quant", "work_has_allowed_kind"):
             sql.copy(signal, work_id=other)
+
+
+def test_an_objective_is_not_retired_under_one_that_serves_it(sql, connect):
+    whole, rival = set_objective(who("ceo"), title="Learn"), connect()
+    department = who("ceo").agent.department
+
+    def retire():
+        with rival.as_("ceo"):
+            rival.update(whole, status="RETIRED")
+
+    with racing(sql, "ceo", retire) as outcome:
+        sql.copy(whole, level="DOMAIN", parent_id=whole, department_id=department)
+    assert outcome[0].diag.constraint_name == "objective_outlasts_those_that_serve_it"
+    assert "retire_objective" not in offered("ceo", whole)
+    with sql.refused("ceo", "objective_outlasts_those_that_serve_it"):
+        sql.update(whole, status="RETIRED")
+
+
+def test_an_evaluation_falls_due(clock):
+    set_objective(who("ceo"), title="Learn")
+    aim = set_objective(
+        who("ceo"), title="Test", department="Quantitative Research", evaluation_days=7
+    )
+    for _ in range(2):
+        clock.advance(timedelta(days=6))
+        assert waiting("quant") == []
+        clock.advance(timedelta(days=2))
+        assert waiting("quant") == [(aim.ref, "report_evaluation")]
+        report_evaluation(who("quant"), objective=aim, summary="Fair")

@@ -44,7 +44,7 @@ def test_nobody_votes_on_their_own_proposal_unless_they_are_the_whole_board(db):
         vote("board", desk_proposal(by="board", desk="CRYPTO"))
 
 
-def test_only_members_vote_once_and_before_the_decision(three):
+def test_only_members_vote_and_only_once(three):
     change = desk_proposal()
     for outsider in ("viewer", "ceo"):
         with refused("OUT_OF_SCOPE", "board member"):
@@ -53,8 +53,7 @@ def test_only_members_vote_once_and_before_the_decision(three):
     with refused("ALREADY_EXISTS"):
         vote("board", change)
     vote("second", change)
-    with refused("ALREADY_DECIDED"):
-        vote("third", change, "AGAINST")
+    assert vote("third", change, "AGAINST").status == "APPLIED"
 
 
 def test_a_departure_cannot_stall_a_vote(db):
@@ -116,7 +115,7 @@ def test_dissent_cannot_be_dropped_or_reworded(three, sql):
         sql.insert("org_dissent", decision_id=decision, member_id=who("second"), reason="Perhaps")
 
 
-def test_a_vote_racing_the_decision_is_refused(three, connect):
+def test_a_vote_racing_the_decision_is_late_and_must_be_kept_as_dissent(three, connect):
     change, first, late = desk_proposal(), connect(), connect()
     vote("board", change)
 
@@ -128,7 +127,7 @@ def test_a_vote_racing_the_decision_is_refused(three, connect):
         ballot(first, change, "FOR")
         first.become("runtime")
         decide(first, change, "APPROVED", 2, 0)
-    assert outcome[0].diag.constraint_name == "vote_comes_before_the_decision"
+    assert outcome[0].diag.constraint_name == "late_dissent_is_kept"
     assert Decision.objects.filter(meeting=change.meeting).count() == 1
 
 
@@ -139,13 +138,8 @@ def test_simultaneous_last_votes_decide_once(three):
         change = desk_proposal(desk=desk)
         vote("board", change)
         vote("second", change)
-        outcomes = together(
-            [partial(vote, member, change) for member in ("third", "fourth", "fifth")]
-        )
-        assert sorted(getattr(each, "code", "") for each in outcomes) == [
-            "",
-            *["ALREADY_DECIDED"] * 2,
-        ]
+        together([partial(vote, member, change) for member in ("third", "fourth", "fifth")])
+        assert change.meeting.votes.filter(late=True).count() == 2
         assert Decision.objects.filter(meeting=change.meeting).get().votes_for == 3
         assert fresh(change).status == "APPLIED"
 

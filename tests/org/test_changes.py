@@ -1,20 +1,19 @@
 from datetime import timedelta
 
 import pytest
-from django.utils import timezone
 
 from apps.audit import verification
 from apps.audit.actions.records import answer_audit_record, file_audit_record
-from apps.core.jobs import keep_time
 from apps.missions.actions.claims import claim_task, complete_task
 from apps.org.actions import changes
 from apps.org.actions.board import cast_vote
 from apps.org.actions.desks import propose_desk_closure
 from apps.org.actions.messages import send_message
 from apps.org.actions.staffing import pause_agent, resume_agent, retrain_agent
-from apps.org.models import Agent, Desk, Role, Team
+from apps.org.models import Agent, Desk, OrgChange, Role, Team
 from apps.org.queries import channels_of
 from apps.research.actions.data import upload_prices
+from tests.org.pages import offered, sent
 from tests.org.test_rules_of_structure import approve
 from tests.support.cast import (
     active_mission,
@@ -25,11 +24,11 @@ from tests.support.cast import (
     refused,
     registered,
     task,
-    turn_back,
     vote,
     waiting,
     who,
 )
+from tests.support.credentials import problem
 
 WORDS = {"justification": "Why", "predicted_effect": "What"}
 RESEARCH = "Quantitative Research"
@@ -131,7 +130,8 @@ def test_a_career_goes_up_by_decision_and_resumes_where_it_was(sql):
         sql.update(agent("QUANT"), lifecycle="RETIRED")
     with sql.refused("runtime", "access_follows_career"):
         sql.update(who("quant"), is_active=True)
-    assert resume_agent(who("board"), agent="QUANT", reason="Fine").lifecycle == "SENIOR"
+    carried(changes.propose_reinstatement, agent="QUANT")
+    assert agent("QUANT").lifecycle == "SENIOR"
     assert agent("QUANT").promoted_at < agent("QUANT").suspended_at
 
 
@@ -231,14 +231,11 @@ def test_competences_and_playbooks_reach_the_agent(api):
     assert api("quant").record("AGT-0006")["parts"]["competence"][0]["name"] == "Bootstraps"
 
 
-def test_a_desk_goes_dormant_wakes_closes_and_can_reopen(owner, sql):
+def test_a_desk_goes_dormant_wakes_closes_and_can_reopen(clock, sql):
     desk, hypothesis = Desk.objects.get(code="EQUITIES"), draft()
-    long_ago = timezone.now() - timedelta(days=91)
-    turn_back(owner, desk, updated_at=long_ago)
-    keep_time()
+    clock.advance(timedelta(days=89))
     assert fresh(desk).status == "ACTIVE"
-    turn_back(owner, hypothesis, updated_at=long_ago)
-    keep_time()
+    clock.advance(timedelta(days=2))
     assert fresh(desk).status == "DORMANT"
     draft()
     assert fresh(desk).status == "ACTIVE"
@@ -265,7 +262,7 @@ def test_a_desk_goes_dormant_wakes_closes_and_can_reopen(owner, sql):
     ],
 )
 def test_a_change_is_measured_after_its_window_whatever_the_result(
-    owner, sql, before, after, least, verdict
+    clock, sql, before, after, least, verdict
 ):
     def finish_tasks(by, count):
         for _ in range(count):
@@ -275,16 +272,12 @@ def test_a_change_is_measured_after_its_window_whatever_the_result(
     change = carried(changes.propose_promotion, agent="QUANT", least_change=least, window_days=1)
     finish_tasks("quant", after)
     finish_tasks("risk", 3)
-    keep_time()
     with sql.refused("runtime", "measured_once_after_its_window"):
         sql.update(change, status="MEASURED", before=0, after=9)
 
-    owner("SET session_replication_role = replica")
-    owner("UPDATE missions_claim SET updated_at = updated_at - interval '24 hours'")
-    owner(
-        "UPDATE org_orgchange SET applied_at = applied_at - interval '24 hours', measure_after = applied_at"
-    )
-    keep_time()
+    clock.advance(timedelta(hours=23))
+    assert fresh(change).status == "APPLIED"
+    clock.advance(timedelta(hours=2))
     change = fresh(change)
     assert (change.before, change.after, change.verdict) == (before, after, verdict)
     assert who("cio").notices.filter(text__startswith=change.get_verdict_display()).exists()
@@ -292,9 +285,9 @@ def test_a_change_is_measured_after_its_window_whatever_the_result(
         sql.update(change, after=99)
 
 
-def test_a_metric_with_nothing_to_measure_says_so(db):
-    change = carried(changes.propose_promotion, agent="QUANT", metric="brier", window_days=1e-9)
-    keep_time()
+def test_a_metric_with_nothing_to_measure_says_so(clock):
+    change = carried(changes.propose_promotion, agent="QUANT", metric="brier")
+    clock.advance(timedelta(days=30))
     assert fresh(change).verdict == "NO_DATA"
 
 
@@ -344,3 +337,72 @@ def test_a_team_cannot_take_the_name_of_a_channel_in_use(db):
     carried(changes.propose_dissolution, team=team)
     carried(changes.propose_team, name=team.name, **terms)
     assert Team.objects.get(status="ACTIVE").name == team.name
+
+
+def test_a_retired_agent_leaves_its_teams_and_one_that_it_was_alone_in_ends(browse):
+    team = a_team()
+    carried(changes.propose_fusion, agent="QUANT", into="STRAT")
+    assert [each.member.name for each in team.places] == ["LEAD-R", "STRAT"]
+    assert team.members.get(member=who("quant")).left_at
+    assert browse("viewer").get(team.get_absolute_url()).text.count("still in it") == 2
+
+    carried(changes.propose_hire, name="TEMP", charters=["Quant Researcher"])
+    carried(changes.propose_team, name="Solo", charter="Work", department=RESEARCH, lead="temp")
+    carried(changes.propose_retirement, agent="TEMP")
+    assert Team.objects.get(name="Solo").status == "DISSOLVED"
+    carried(changes.propose_dissolution, team=team)
+    assert "still in it" not in browse("viewer").get(team.get_absolute_url()).text
+
+
+def test_a_teams_members_change_from_its_page_and_by_api(browse, api):
+    team = a_team()
+    words = {**WORDS, "joining": [who("valid").ref], "leaving": [who("quant").ref]}
+    sent(browse("board"), "propose_team_change", team, **words)
+    vote("board", OrgChange.objects.latest("id"))
+    api("lead-r").act("propose_team_change", team=team.ref, joining=["risk"], **WORDS)
+    vote("board", OrgChange.objects.latest("id"))
+    assert [each.member.name for each in team.places] == ["LEAD-R", "VALID", "RISK"]
+
+
+def test_a_suspension_that_the_board_voted_ends_only_by_its_vote(browse, api, sql):
+    pending = changes.propose_suspension(who("cio"), agent="QUANT", **WORDS)
+    pause_agent(who("board"), agent="QUANT", reason="At once")
+    assert "resume_agent" in offered("board", agent("QUANT"))
+    assert vote("board", pending).status == "APPLIED"
+
+    assert offered("board", agent("QUANT")) >= {"propose_reinstatement"}
+    assert not offered("board", agent("QUANT")) & {"resume_agent", "propose_suspension"}
+    with refused("NOT_DECIDED", "Propose reinstating"):
+        resume_agent(who("board"), agent="QUANT", reason="I disagree")
+    with sql.refused("runtime", "voted_suspension_ends_by_vote"):
+        sql.update(agent("QUANT"), lifecycle="ACTIVE")
+    with problem(409, "CANNOT_APPLY"):
+        api("cio").act("propose_suspension", agent="QUANT", **WORDS)
+
+    sent(browse("board"), "propose_reinstatement", agent("QUANT"), **WORDS)
+    vote("board", OrgChange.objects.latest("id"))
+    assert draft()
+    pause_agent(who("board"), agent="QUANT", reason="Again")
+    assert resume_agent(who("board"), agent="QUANT", reason="Mended").lifecycle == "ACTIVE"
+
+
+def test_a_charter_requires_competences_and_shows_who_lacks_them(browse, api, sql):
+    role, board = Role.objects.get(name="Quant Researcher"), browse("board")
+    sent(board, "propose_required_competences", role, competences="Bootstraps\nCosts", **WORDS)
+    assert "Bootstraps, Costs" in board.get("/board/").text
+    with sql.refused("runtime", "requirement_takes_an_org_change"):
+        approve(sql, OrgChange.objects.latest("id"))
+        sql.update(role, required_competences=["Other"])
+    vote("board", OrgChange.objects.latest("id"))
+    carried(changes.propose_competence, agent="QUANT", competence="bootstraps")
+    with refused("CANNOT_APPLY", "has that competence"):
+        carried(changes.propose_competence, agent="QUANT", competence="Bootstraps")
+
+    read = api("quant").record(role.ref)
+    assert read["required_competences"] == ["Bootstraps", "Costs"]
+    assert read["competences_lacking"] == {"QUANT": ["Costs"]}
+    for record in (role, agent("QUANT")):
+        assert "Lacks Costs" in board.get(record.get_absolute_url()).text
+    sent(board, "propose_required_competences", role, competences="", **WORDS)
+    vote("board", OrgChange.objects.latest("id"))
+    assert fresh(role).required_competences == []

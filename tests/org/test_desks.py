@@ -1,9 +1,11 @@
 import pytest
 
 from apps.org.actions.staffing import set_charters
-from apps.org.models import Desk, DeskPlan
+from apps.org.models import Desk, DeskPlan, OrgChange
+from tests.org.pages import sent
 from tests.support import markets
 from tests.support.cast import desk_proposal, fresh, prices, refused, vote, who
+from tests.support.forms import forms_in, submit
 
 
 def fx():
@@ -100,3 +102,30 @@ def test_an_open_desk_changes_its_plan_and_stays_open(browse):
     assert fresh(vote("board", desk_proposal(desk="EQUITIES", staff=[]))).status == "FAILED"
     desk = Desk.objects.get(code="EQUITIES")
     assert (desk.status, desk.opened_at, desk.plan.cost_bps) == ("ACTIVE", opened, 9)
+
+
+def test_a_desk_proposed_from_the_board_opens_on_one_vote(browse):
+    give_data()
+    board = browse("board")
+    chooser = forms_in(board.get("/do/propose_desk/").text)[-1]
+    form = forms_in(submit(board, "/do/propose_desk/", chooser, desk=fx().ref).text)[-1]
+    assert form.controls["max_drawdown"].values == ["20"]
+    words = {"justification": "Why", "predicted_effect": "What"}
+    for lacking in ({}, {"staff": [who("quant").ref], "max_drawdown": ""}):
+        assert "This field is required" in submit(board, "", form, **words, **lacking).text
+    submit(board, "", form, **words, staff=[who("quant").ref], max_drawdown="15")
+    vote("board", OrgChange.objects.latest("id"))
+    assert (fx().status, fx().plan.max_drawdown, fx().get_code_display()) == ("ACTIVE", 0.15, "FX")
+
+
+def test_a_plan_that_the_desk_could_not_work_on_says_so(browse):
+    board = browse("board")
+    sent(
+        board,
+        "propose_desk",
+        fx(),
+        justification="Why",
+        predicted_effect="What",
+        staff=[who("quant").ref],
+    )
+    assert "cannot work on this plan without its data" in board.get("/board/").text

@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from apps.core.jobs import keep_time
 from apps.missions.models import Task
 from apps.org.actions import changes
 from apps.org.actions.decisions import decide_alone, decide_in_meeting
@@ -15,7 +14,7 @@ from apps.org.actions.meetings import (
     take_turn,
 )
 from apps.org.queries import productive
-from tests.support.cast import carried, fresh, judged, meeting, refused, turn_back, waiting, who
+from tests.support.cast import carried, fresh, judged, meeting, refused, waiting, who
 from tests.support.sql import racing
 
 TWO = ["quant", "critic"]
@@ -69,6 +68,8 @@ def test_who_may_speak_and_when(sql):
     close_meeting(who("ops"), meeting=sitting)
     with refused("OUT_OF_TURN"):
         say("critic", sitting)
+    with sql.refused("critic", "turn_is_in_order"):
+        sql.copy(turn)
 
 
 def test_nobody_convenes_a_board_of_their_own(sql):
@@ -160,24 +161,26 @@ def test_a_turn_racing_the_decision_is_refused(connect):
     assert outcome[0].diag.constraint_name == "turn_is_in_order"
 
 
-def test_a_phase_that_waits_too_long_moves_on_and_records_who_was_absent(owner):
+def test_a_phase_that_waits_too_long_moves_on_and_records_who_was_absent(clock):
     sitting = meeting(participants=TWO)
     say("quant", sitting)
-    keep_time()
+    clock.advance(timedelta(minutes=59))
     assert place(sitting) == ("OPENING", 1)
-    while not fresh(sitting).ended_at:
-        turn_back(owner, sitting, phase_ends_at=timezone.now())
-        keep_time()
+    clock.advance(timedelta(minutes=2))
+    for phase in ("EXCHANGE", "CHALLENGE", "SYNTHESIS", "DECIDE"):
+        assert (place(sitting), fresh(sitting).ended_at) == ((phase, 1), None)
+        clock.advance(timedelta(hours=1))
     first = sitting.absences.earliest("id")
     assert (first.member, first.phase, first.cut_short) == (who("critic"), "OPENING", False)
     assert (fresh(sitting).status, productive(fresh(sitting))) == ("CLOSED", False)
 
 
-def test_a_scheduled_meeting_starts_by_itself_and_an_empty_one_is_abandoned(owner):
+def test_a_scheduled_meeting_starts_by_itself_and_an_empty_one_is_abandoned(clock):
     sitting = meeting(participants=TWO, starts_at=timezone.now() + timedelta(days=1))
-    assert (sitting.status, waiting("quant")) == ("SCHEDULED", [])
-    turn_back(owner, sitting, phase_ends_at=timezone.now())
-    keep_time()
+    clock.advance(timedelta(hours=23))
+    assert fresh(sitting).status == "SCHEDULED"
+    clock.advance(timedelta(hours=1))
+    assert waiting("quant") == [(sitting.ref, "take_turn")]
     assert fresh(sitting).status == "IN_SESSION"
     assert close_meeting(who("ops"), meeting=sitting).status == "ABANDONED"
 

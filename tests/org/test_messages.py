@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from apps.core.jobs import keep_time
 from apps.core.models import Event, Notice
 from apps.core.provenance import envelope
 from apps.org.actions.changes import propose_fusion
@@ -14,9 +13,10 @@ from apps.org.actions.messages import (
     reply_to_message,
     send_message,
 )
+from apps.org.actions.staffing import pause_agent
 from apps.org.models import Channel, Message
 from apps.org.queries import responses_owed
-from tests.support.cast import carried, fresh, refused, turn_back, waiting, who
+from tests.support.cast import carried, fresh, refused, waiting, who
 from tests.support.credentials import problem
 
 RESEARCH = "Quantitative Research"
@@ -132,17 +132,15 @@ def test_it_waits_until_it_is_read_or_answered(api):
     assert waiting("quant") == [(reply.ref, "reply_to_message")]
 
 
-def test_retention_hides_and_never_deletes(owner, sql, browse, api):
+def test_retention_hides_and_never_deletes(clock, sql, browse, api):
     head = Event.objects.latest("seq").seq
-    old, recent = (
-        send(channel=RESEARCH, to=["lead-r"]),
-        send(channel=RESEARCH, subject="New", body="New"),
-    )
+    old = send(channel=RESEARCH, to=["lead-r"])
+    clock.advance(timedelta(days=20))
+    recent = send(channel=RESEARCH, subject="New", body="New")
     govern_channel(who("board"), channel=RESEARCH, posting="MEMBERS", retention_days=30)
     with sql.refused("runtime", "hidden_only_by_retention"):
         sql.update(recent, hidden_at="now")
-    turn_back(owner, old, created_at=timezone.now() - timedelta(days=31))
-    keep_time()
+    clock.advance(timedelta(days=11))
     assert "Giraffe" not in everything_read_by("lead-r", old, browse, api, head)
     assert (recent.is_visible_to(who("lead-r")), waiting("lead-r")) == (True, [])
     assert api("auditor").record(old.ref)["body"] == fresh(old).body == "Giraffe"
@@ -168,3 +166,31 @@ def test_a_successor_hears_of_what_was_left_unanswered(db):
     carried(propose_fusion, agent="QUANT", into="STRAT")
     assert Notice.objects.get(recipient=who("strat")).about.ref == sent.ref
     assert reply_to_message(who("strat"), message=sent, body="Mine now").created_by == who("strat")
+
+
+def test_a_suspended_agent_is_asked_for_no_response(api, sql):
+    asked = fresh(send("ceo", channel="Company", to=["quant"], requires_response=True))
+    pause_agent(who("board"), agent="QUANT", reason="Looping")
+    words = {"to": ["quant"], "subject": "s", "body": "b"}
+    with problem(409, "INACTIVE_RECIPIENT"):
+        api("ceo").act("send_message", requires_response=True, **words)
+    assert api("ceo").act("send_message", **words)
+    with sql.refused("ceo", "recipient_can_respond"):
+        sql.insert(
+            "org_recipient", message_id=sql.copy(asked), member_id=who("quant"), copied=False
+        )
+    for changes in ({}, {"requires_response": False, "channel_id": None}):
+        with sql.refused("ceo", "request_names_who_must_respond"):
+            sql.copy(asked, **changes)
+
+
+def test_a_deadline_passes(clock):
+    request = send(to=["risk"], respond_by=timezone.now() + timedelta(hours=1))
+    assert "overdue" not in request.waits_for()
+    clock.advance(timedelta(hours=2))
+    assert "overdue" in request.waits_for()
+
+
+def test_a_list_of_messages_shows_no_markup(browse):
+    send(channel="Company", body="This is **so** & more")
+    assert "This is so &amp; more" in browse("viewer").get("/messages/").text

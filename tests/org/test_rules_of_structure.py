@@ -1,8 +1,9 @@
 """Raw SQL against the rules on agents, teams, desks and the changes that shape them."""
 
 from apps.org.actions import changes
-from apps.org.models import Agent, Role
-from tests.support.cast import desk_proposal, fresh, invite, vote, who
+from apps.org.actions.staffing import pause_agent
+from apps.org.models import Agent, Desk, Role, Team
+from tests.support.cast import carried, desk_proposal, fresh, invite, vote, who
 
 WORDS = {"justification": "Why", "predicted_effect": "What"}
 
@@ -40,7 +41,10 @@ def test_competences_playbooks_and_teams_come_only_as_their_approval_is_applied(
 
     def form():
         terms = {"name": team.name, "charter": team.text, "department_id": team.department_id}
-        sql.insert("org_team", lead_id=who("quant"), status="ACTIVE", formed_by_id=team, **terms)
+        new = sql.insert(
+            "org_team", lead_id=who("quant"), status="ACTIVE", formed_by_id=team, **terms
+        )
+        sql.insert("org_teammember", team_id=new, member_id=who("quant"))
 
     for change, write, rule in (
         (skill, grant, "competence_takes_an_org_change"),
@@ -110,3 +114,58 @@ def test_a_desk_plan_cannot_be_slipped_under_an_earlier_change(sql):
         sql.copy(plan, change_id=boards)
     with sql.as_("cio"):
         sql.copy(plan, change_id=sql.copy(rejected, **columns))
+
+
+def a_team(name):
+    terms = {"department": "Executive", "charter": "Work", "lead": "ceo", "members": ["ops"]}
+    carried(changes.propose_team, name=name, **terms)
+    return Team.objects.get(name=name)
+
+
+def test_a_change_fits_its_subject(sql):
+    change = changes.propose_promotion(who("board"), agent="QUANT", **WORDS)
+    pause_agent(who("board"), agent="RISK", reason="Looping")
+    carried(changes.propose_fusion, agent="PM", into="TRADE")
+    carried(changes.propose_dissolution, team=(dissolved := a_team("Old")))
+    softwares = Role.objects.get(name="Custodian")
+    for rule, columns in {
+        "agent_is_in_service": {"agent_id": agent("PM")},
+        "charter_is_not_softwares": {"kind": "REVISE_PLAYBOOK", "role_id": softwares, "text": "t"},
+        "closing_is_of_an_open_desk": {
+            "kind": "CLOSE_DESK",
+            "desk_id": Desk.objects.get(code="FX"),
+        },
+        "promotion_has_a_next_level": {"agent_id": agent("RISK")},
+        "reinstating_ends_a_voted_suspension": {"kind": "REINSTATE", "agent_id": agent("RISK")},
+        "successor_is_another_at_work": {"kind": "FUSION", "successor_id": agent("RISK")},
+        "suspension_is_not_repeated": {"kind": "SUSPEND", "agent_id": agent("RISK")},
+        "team_is_not_dissolved": {"kind": "DISSOLVE_TEAM", "team_id": dissolved},
+    }.items():
+        with sql.refused("board", rule):
+            sql.copy(change, meeting_id=None, **columns)
+    with sql.as_("board"):
+        sql.copy(change, meeting_id=None)
+    with sql.refused("board", "retired_agent_stays_as_it_was"):
+        sql.update(agent("PM"), instructions="Come back")
+
+
+def test_a_team_is_led_by_a_member_and_joined_by_those_at_work(sql):
+    team = a_team("Pair")
+    change = changes.propose_team_change(
+        who("cio"), team=team, joining=["risk"], lead="risk", **WORDS
+    )
+    with sql.refused("runtime", "lead_is_a_member"):
+        approve(sql, change)
+        sql.update(team, lead_id=who("risk"))
+        sql.update(change, status="APPLIED")
+    leaving = changes.propose_team_change(
+        who("cio"), team=team, leaving=["ceo"], lead="ops", **WORDS
+    )
+    with sql.refused("runtime", "lead_is_a_member"):
+        approve(sql, leaving)
+        sql.update(team.places.first(), left_at="now")
+        sql.update(leaving, status="APPLIED")
+    pause_agent(who("board"), agent="RISK", reason="Looping")
+    with sql.refused("runtime", "member_can_work"):
+        approve(sql, change)
+        sql.insert("org_teammember", team_id=team, member_id=who("risk"))

@@ -102,6 +102,10 @@ def test_action_items_and_recipients_cannot_be_added_afterwards(sql):
     with sql.as_("risk"):
         sql.insert("org_actionitem", decision_id=sql.copy(decision), **item)
         sql.insert("org_recipient", message_id=sql.copy(message), **recipient)
+    with sql.refused("risk", "owner_can_act"):
+        sql.insert(
+            "org_actionitem", decision_id=sql.copy(decision), owner_id=who("engine"), text="t"
+        )
 
 
 def test_a_channel_limits_its_subject_who_posts_and_who_is_addressed(sql):

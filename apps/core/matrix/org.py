@@ -25,7 +25,7 @@ BUDGET = "budget_money budget_tokens"
 
 RIGHTS: dict[str, list[Right]] = {
     "org.Department": [create(RUNTIME), change("restate", "purpose", RUNTIME)],
-    "org.Role": [create(RUNTIME), change("restate", "remit", RUNTIME)],
+    "org.Role": [create(RUNTIME), change("restate", "remit required_competences", RUNTIME)],
     "org.Agent": [
         create(RUNTIME),
         ask("activate", OPERATOR, during={"lifecycle": ("HIRED",)}, signed=True),
@@ -90,10 +90,17 @@ RIGHTS: dict[str, list[Right]] = {
     "org.Meeting": [
         create(STAFF | RUNTIME),
         ask("chair", ANYONE, own="chair_id", during=UNDER_WAY),
+        change(
+            "withdraw_the_proposal_of",
+            "withdrawn_because",
+            ANYONE,
+            own="proposer_id",
+            during={"status": ("IN_SESSION",)},
+        ),
         change("settle", "came_true", BOARD | GOVERNANCE, during={"came_true": (None,)}),
         change("advance", "status phase round phase_ends_at", RUNTIME),
     ],
-    "org.Participant": [create(ANYONE)],
+    "org.Participant": [create(ANYONE), change("answer_for", "attending", ANYONE, own="member_id")],
     "org.Absence": [create(RUNTIME)],
     "org.Turn": [create(ANYONE, grant="participant", on="meeting")],
     "org.MeetingForecast": [

@@ -6,20 +6,26 @@ from pydantic import AfterValidator, Field
 
 from apps.core.acting import acting_as
 from apps.core.models import Citation, Principal
-from apps.core.refusals import Refused
+from apps.core.refusals import Invalid, Refused
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import Condition, passes, when
 from apps.core.writes.forms import Menu, Options
-from apps.core.writes.inputs import Input, Line, Number, Prose, Records
+from apps.core.writes.inputs import Input, Line, Matching, Number, Prose, Records
 from apps.org import restructure
-from apps.org.actions.board import convene_board, once_decided
-from apps.org.actions.inputs import Budget, Colleague, Colleagues
+from apps.org.actions.board import convene_board, once_decided, once_withdrawn
+from apps.org.actions.inputs import Budget, Claims, Colleague, Colleagues
 from apps.org.metrics import METRICS
 from apps.org.models import Agent, Decision, Department, Desk, OrgChange, Role, Team
 
 PROPOSE, SPONSOR = "org.OrgChange:add", "org.OrgChange:sponsor"
 Charters = Annotated[list[Role], Menu(by_software=False), Field(min_length=1, max_length=100)]
 AgentName = Annotated[
-    str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,39}$"), AfterValidator(str.upper)
+    str,
+    Matching(
+        r"^[A-Za-z0-9][A-Za-z0-9._-]{0,39}$",
+        "Use up to 40 letters, digits, dots and hyphens, with no spaces, like FACTOR-2",
+    ),
+    AfterValidator(str.upper),
 ]
 MetricName = Annotated[str, Options(lambda: {name: each.label for name, each in METRICS.items()})]
 
@@ -63,8 +69,17 @@ def carry_out(change: OrgChange, decision: Decision) -> None:
         restructure.apply(change)
 
 
-def _changeable(actor: Principal, agent: Agent) -> bool:
-    return agent.principal_id != actor.pk and agent.lifecycle not in ("HIRED", "RETIRED")
+@once_withdrawn(OrgChange)
+def drop(change: OrgChange) -> None:
+    change.update(status=OrgChange.Status.WITHDRAWN)
+
+
+def may_propose(kind: str, subject: str) -> list[Condition]:
+    """The database would accept a change of this kind, with the record in this column."""
+    rules = ["no_agent_changes_itself", *restructure.FITS]
+    return [
+        passes(OrgChange, *rules, adding=lambda _, row: {"kind": kind, f"{subject}_id": row.pk})
+    ]
 
 
 # A form shows a class's last base first, so each kind's own terms come before the proposal's.
@@ -108,7 +123,19 @@ class ProposeFission(Proposal, Budget, NewAgent, AboutAgent):
         return {"charters": Menu(group__members=agent.principal_id)}
 
 
-@action("Propose a fission", needs=PROPOSE, on="agent", offered=_changeable)
+@action(
+    "Propose a fission",
+    needs=PROPOSE,
+    on="agent",
+    requires=[
+        *may_propose("FISSION", "agent"),
+        when(
+            lambda _, agent: agent.principal.memberships.count() > 1,
+            "It holds one charter, and a fission must leave it at least one.",
+            "CANNOT_APPLY",
+        ),
+    ],
+)
 def propose_fission(actor: Principal, data: ProposeFission) -> OrgChange:
     """Ask the board to move some of an agent's charters to a new agent, with the tasks and
     drafts that go with them."""
@@ -125,7 +152,7 @@ class ProposeFusion(Proposal, Merging):
     pass
 
 
-@action("Propose a fusion", needs=PROPOSE, on="agent", offered=_changeable)
+@action("Propose a fusion", needs=PROPOSE, on="agent", requires=may_propose("FUSION", "agent"))
 def propose_fusion(actor: Principal, data: ProposeFusion) -> OrgChange:
     """Ask the board to merge an agent into another, which takes its charters, tasks, channels
     and grants."""
@@ -137,21 +164,25 @@ class ProposeAboutAgent(Proposal, AboutAgent):
     pass
 
 
-@action(
-    "Propose promotion",
-    needs=PROPOSE,
-    on="agent",
-    offered=lambda actor, a: _changeable(actor, a) and a.lifecycle in ("ACTIVE", "SENIOR", "LEAD"),
-)
+@action("Propose promotion", needs=PROPOSE, on="agent", requires=may_propose("PROMOTE", "agent"))
 def propose_promotion(actor: Principal, data: ProposeAboutAgent) -> OrgChange:
     """Ask the board to raise an agent one level: senior, lead, then director."""
     return propose("PROMOTE", f"Promote {data.agent}", data, agent=data.agent)
 
 
-@action("Propose suspension", needs=PROPOSE, on="agent", offered=_changeable)
+@action("Propose suspension", needs=PROPOSE, on="agent", requires=may_propose("SUSPEND", "agent"))
 def propose_suspension(actor: Principal, data: ProposeAboutAgent) -> OrgChange:
-    """Ask the board to suspend an agent. It keeps its charters, and can write nothing."""
+    """Ask the board to suspend an agent. It keeps its charters, and can write nothing until
+    the board reinstates it."""
     return propose("SUSPEND", f"Suspend {data.agent}", data, agent=data.agent)
+
+
+@action(
+    "Propose reinstating", needs=PROPOSE, on="agent", requires=may_propose("REINSTATE", "agent")
+)
+def propose_reinstatement(actor: Principal, data: ProposeAboutAgent) -> OrgChange:
+    """Ask the board to end a suspension that it voted. The agent resumes at the level that it had."""
+    return propose("REINSTATE", f"Reinstate {data.agent}", data, agent=data.agent)
 
 
 class Leaving(AboutAgent):
@@ -163,7 +194,7 @@ class ProposeRetirement(Proposal, Leaving):
     pass
 
 
-@action("Propose retirement", needs=PROPOSE, on="agent", offered=_changeable)
+@action("Propose retirement", needs=PROPOSE, on="agent", requires=may_propose("RETIRE", "agent"))
 def propose_retirement(actor: Principal, data: ProposeRetirement) -> OrgChange:
     """Ask the board to retire an agent for good."""
     return propose(
@@ -179,7 +210,12 @@ class ProposeCompetence(Proposal, Skill):
     pass
 
 
-@action("Propose a competence", needs=PROPOSE, on="agent", offered=_changeable)
+@action(
+    "Propose a competence",
+    needs=PROPOSE,
+    on="agent",
+    requires=may_propose("GRANT_COMPETENCE", "agent"),
+)
 def propose_competence(actor: Principal, data: ProposeCompetence) -> OrgChange:
     """Ask the board to recognise a skill of an agent. It widens no permission."""
     title = f"Recognise {data.agent} for {data.competence}"
@@ -198,11 +234,43 @@ class ProposePlaybook(Proposal, PlaybookText):
         return {"text": role.playbooks.order_by("version").values_list("text", flat=True).last()}
 
 
-@action("Propose a playbook", needs=PROPOSE, on="charter", offered=lambda _, r: not r.by_software)
+@action(
+    "Propose a playbook",
+    needs=PROPOSE,
+    on="charter",
+    requires=may_propose("REVISE_PLAYBOOK", "role"),
+)
 def propose_playbook(actor: Principal, data: ProposePlaybook) -> OrgChange:
     """Ask the board to revise how a charter is carried out."""
     title = f"Revise the {data.charter} playbook"
     return propose("REVISE_PLAYBOOK", title, data, role=data.charter, text=data.text)
+
+
+class Requirements(Input):
+    charter: Role
+    competences: Claims = []
+    """The whole new list, one to a line. Its page shows which of them each holder lacks."""
+
+
+class ProposeRequirements(Proposal, Requirements):
+    @classmethod
+    def current(cls, role: Role) -> dict[str, Any]:
+        return {"competences": role.required_competences}
+
+
+@action(
+    "Propose required competences",
+    needs=PROPOSE,
+    on="charter",
+    requires=may_propose("REQUIRE_COMPETENCES", "role"),
+)
+def propose_required_competences(actor: Principal, data: ProposeRequirements) -> OrgChange:
+    """Ask the board to say which competences a charter's holders should have. It narrows no permission."""
+    names = list({name.casefold(): name for name in data.competences}.values())
+    if names == data.charter.required_competences:
+        raise Invalid({"competences": "This would change nothing. Add one, or take one away."})
+    title = f"Set the competences that {data.charter} requires"
+    return propose("REQUIRE_COMPETENCES", title, data, role=data.charter, competences=names)
 
 
 class NewTeam(Input):
@@ -249,11 +317,12 @@ class ProposeTeamChange(Proposal, Restaffing):
         return {"leaving": Menu(pk__in=team.places.values("member"))}
 
 
-def _is_active(_: Principal, team: Team) -> bool:
-    return team.status == Team.Status.ACTIVE
-
-
-@action("Propose a change of members", needs=SPONSOR, on="team", offered=_is_active)
+@action(
+    "Propose a change of members",
+    needs=SPONSOR,
+    on="team",
+    requires=may_propose("CHANGE_TEAM", "team"),
+)
 def propose_team_change(actor: Principal, data: ProposeTeamChange) -> OrgChange:
     """Ask the board to change who is in a team, or who leads it. Its channel follows."""
     people = {"lead": filter(None, [data.lead]), "member": data.joining, "leaver": data.leaving}
@@ -264,7 +333,9 @@ class ProposeDissolution(Proposal, AboutTeam):
     pass
 
 
-@action("Propose dissolving", needs=SPONSOR, on="team", offered=_is_active)
+@action(
+    "Propose dissolving", needs=SPONSOR, on="team", requires=may_propose("DISSOLVE_TEAM", "team")
+)
 def propose_dissolution(actor: Principal, data: ProposeDissolution) -> OrgChange:
     """Ask the board to dissolve a team. Its channel stays readable."""
     return propose("DISSOLVE_TEAM", f"Dissolve the team {data.team}", data, team=data.team)

@@ -5,8 +5,10 @@ from pydantic import Field
 from apps.core.models import Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import when
 from apps.core.writes.inputs import Flag, Input, Line, Prose
 from apps.org import flow
+from apps.org.actions.inputs import AT_WORK
 from apps.org.actions.meetings import CHAIR
 from apps.org.models import ActionItem, Decision, Meeting
 from apps.org.models.meetings import SITTING
@@ -18,6 +20,8 @@ class Deciding(Input):
     rationale: Prose
     action_items: Annotated[list[Line], Field(max_length=20)] = []
     """One to a line, each with its owner, like: QUANT: test it on oil. Each becomes a task."""
+
+    required_in_forms = "outcome"
 
 
 class DecideInMeeting(Deciding):
@@ -31,12 +35,22 @@ class DecideInMeeting(Deciding):
         return {"subject": meeting.subject}
 
 
-@action("Decide", needs=CHAIR, on="meeting", offered=lambda _, meeting: meeting.status in SITTING)
+@action(
+    "Decide",
+    needs=CHAIR,
+    on="meeting",
+    requires=[
+        when(
+            lambda _, meeting: meeting.status in SITTING,
+            "It has not started. Move on, to start it now.",
+        )
+    ],
+)
 def decide_in_meeting(actor: Principal, data: DecideInMeeting) -> Decision:
     """Decide, as chair. This ends the discussion, and whoever last stood on the other side is
     stored as dissenting, in their own words."""
-    meeting = data.meeting.lock()
-    if meeting.status in SITTING and meeting.phase != "DECIDE":
+    meeting = data.meeting
+    if meeting.phase != "DECIDE":
         flow.move_on(meeting, to_the_end=True)
     decision = _decide(actor, data, meeting)
     flow.keep_dissent(decision)
@@ -58,9 +72,23 @@ def _decide(actor: Principal, data: Deciding, meeting: Meeting | None) -> Decisi
     )
     for line in data.action_items:
         name, _, text = line.partition(":")
-        owner = Principal.find(actor, name)
-        if not (owner and text.strip()) or owner.kind == "SOFTWARE" or not owner.is_active:
-            problem = f"Start “{line[:40]}” with an active agent's name or a username, and a colon."
+        if not text.strip():
+            problem = f"Start “{line[:40]}” with its owner's name and a colon, then say what to do."
             raise Invalid({"action_items": problem})
+        owner = _owner(actor, name.strip())
         ActionItem.objects.create(decision=decision, owner=owner, text=text.strip())
     return decision
+
+
+def _owner(actor: Principal, name: str) -> Principal:
+    """By username or ref, which are unique, or else by the name that pages show."""
+    colleagues = Principal.objects.filter(AT_WORK.condition).order_by("id")
+    known = Principal.find(actor, name)
+    found = list((known and colleagues.filter(pk=known.pk)) or colleagues.filter(name__iexact=name))
+    if len(found) == 1:
+        return found[0]
+    problem = f"No active agent or person is called “{name[:40]}”. Start with a name and a colon."
+    if found:
+        usernames = " or ".join(each.username for each in found)
+        problem = f"Several people are called “{name}”. Write {usernames} instead."
+    raise Invalid({"action_items": problem})

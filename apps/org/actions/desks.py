@@ -4,10 +4,11 @@ from pydantic import Field
 
 from apps.core.acting import software
 from apps.core.models import Principal
-from apps.core.writes.actions import action
-from apps.core.writes.forms import Menu
+from apps.core.writes.actions import Outcome, action
+from apps.core.writes.conditions import passes
+from apps.core.writes.forms import Menu, Percent
 from apps.core.writes.inputs import Count, Input, Line, Number, Prose
-from apps.org.actions.changes import PROPOSE, MetricName, Proposal, propose
+from apps.org.actions.changes import PROPOSE, MetricName, Proposal, may_propose, propose
 from apps.org.actions.inputs import Engine
 from apps.org.models import Desk, DeskPlan, DeskStaff, OrgChange
 
@@ -27,12 +28,16 @@ class Plan(AboutDesk):
     max_gross_exposure: Annotated[
         Number | None, Field(gt=0, le=100, title="Gross exposure limit")
     ] = None
-    """As a multiple of equity."""
-    max_drawdown: Annotated[Number | None, Field(gt=0, le=1, title="Drawdown limit")] = None
-    """As a share of peak equity: 0.2 is 20%."""
+    """As a multiple of equity: 1 is fully invested, with nothing borrowed."""
+    max_drawdown: Annotated[Number | None, Percent(), Field(gt=0, le=1, title="Drawdown limit")] = (
+        None
+    )
+    """The largest fall, as a share of peak equity."""
     capital: Annotated[Number | None, Field(gt=0, le=1e13)] = None
     """In the prices' currency. With it, backtests cut each position to what its volume allows."""
-    max_participation: Annotated[Number, Field(gt=0, le=1, title="Limit on participation")] = 0.1
+    max_participation: Annotated[
+        Number, Percent(), Field(gt=0, le=1, title="Limit on participation")
+    ] = 0.1
     """The largest position, as a share of the value that an asset trades in a bar."""
     engine: Engine | None = None
     """What runs this desk's designs. The built-in engine, if left blank."""
@@ -48,22 +53,27 @@ class ProposeDesk(Proposal, Plan):
     metric: MetricName = "verdicts"
     """Compared between a window before the change and one after. It should get better."""
 
+    required_in_forms = "staff max_gross_exposure max_drawdown"
+
     @classmethod
     def current(cls, desk: Desk) -> dict[str, Any]:
         if not (plan := desk.plan):
             return DEFAULT_LIMITS
         terms = {name: getattr(plan, name) for name in PLAN_TERMS}
+        terms |= {name: terms[name] or usual for name, usual in DEFAULT_LIMITS.items()}
         staff = [seat.member.ref for seat in plan.staff.all()]
         return {**terms, "staff": staff, "engine": plan.engine.ref}
 
 
-def _can_be_proposed(_: Principal, desk: Desk) -> bool:
-    before_board = desk.plans.filter(change__status=OrgChange.Status.PROPOSED)
-    return not before_board.exists()
-
-
-@action("Propose a plan", needs=PROPOSE, on="desk", offered=_can_be_proposed)
-def propose_desk(actor: Principal, data: ProposeDesk) -> OrgChange:
+@action(
+    "Propose a plan",
+    needs=PROPOSE,
+    on="desk",
+    requires=[
+        passes(DeskPlan, "one_opening_at_a_time", adding=lambda _, desk: {"desk_id": desk.pk})
+    ],
+)
+def propose_desk(actor: Principal, data: ProposeDesk) -> Outcome:
     """Ask the board to open a desk, or to change an open one's plan. It opens once approved and
     ready: it needs data, an engine, staff and risk limits."""
     verb = "Change the plan of" if data.desk.status == Desk.Status.ACTIVE else "Open"
@@ -73,19 +83,18 @@ def propose_desk(actor: Principal, data: ProposeDesk) -> OrgChange:
         change=change, desk=data.desk, engine=data.engine or software("engine"), **terms
     )
     DeskStaff.objects.bulk_create(DeskStaff(plan=plan, member=m) for m in dict.fromkeys(data.staff))
-    return change
+    lacking = " and ".join(need.name for need, met in plan.readiness() if not met)
+    warning = (
+        f"It is before the board, but the desk cannot work on this plan without its {lacking}."
+    )
+    return Outcome(change, warning=warning if lacking else "")
 
 
 class ProposeClosure(Proposal, AboutDesk):
     pass
 
 
-@action(
-    "Propose closing",
-    needs=PROPOSE,
-    on="desk",
-    offered=lambda _, desk: desk.status not in ("PROPOSED", "CLOSED"),
-)
+@action("Propose closing", needs=PROPOSE, on="desk", requires=may_propose("CLOSE_DESK", "desk"))
 def propose_desk_closure(actor: Principal, data: ProposeClosure) -> OrgChange:
     """Ask the board to close a desk. Your justification is recorded as the reason."""
     return propose("CLOSE_DESK", f"Close the {data.desk} desk", data, desk=data.desk)

@@ -1,10 +1,11 @@
-"""Inputs that several actions share."""
+"""Inputs and conditions that several actions share."""
 
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from apps.core.models import Principal
+from apps.core.writes.conditions import may_change
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Dollars, Input, Line, Tokens
 
@@ -13,6 +14,7 @@ Colleague = Annotated[Principal, AT_WORK]
 Colleagues = Annotated[list[Principal], AT_WORK, Field(max_length=100)]
 Engine = Annotated[Principal, Menu(groups__name="software:Engine", is_active=True)]
 Claims = Annotated[list[Line], Field(max_length=20)]
+IS_NOT_RETIRED = may_change("retired_agent_stays_as_it_was", to=lambda *_: {})
 
 
 class Budget(Input):

@@ -5,16 +5,20 @@ from django.utils import timezone
 from pydantic import Field
 
 from apps.core.acting import acting_as
+from apps.core.actions.people import remove_person
 from apps.core.models import Citation, Principal, Record
 from apps.core.reads import figures
-from apps.core.writes.actions import action
-from apps.core.writes.forms import Options
+from apps.core.refusals import Refused
+from apps.core.writes.actions import action, after
+from apps.core.writes.conditions import may_change, passes, when
+from apps.core.writes.forms import Answers, Options, Percent
 from apps.core.writes.grants import grant
 from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Number, Prose, Records
+from apps.core.writes.staleness import STALE
 from apps.org import flow
 from apps.org.actions.inputs import Budget, Claims, Colleagues, Cost
 from apps.org.models import Department, Desk, Meeting, MeetingForecast, Participant, Turn
-from apps.org.models.meetings import SITTING
+from apps.org.models.meetings import SITTING, Phase
 
 CHAIR = "org.Meeting:chair"
 MeetingType = Annotated[
@@ -73,6 +77,66 @@ def convene_meeting(actor: Principal, data: ConveneMeeting) -> Meeting:
     return meeting
 
 
+class ChooseMeeting(Input):
+    meeting: Meeting
+
+
+def _in_it(actor: Principal, meeting: Meeting) -> dict[str, Any]:
+    return {"meeting_id": meeting.pk}
+
+
+class AnswerInvitation(ChooseMeeting):
+    attending: Annotated[
+        Flag, Answers("I will be there", "Do not wait for me"), Field(title="Your answer")
+    ]
+
+
+@action(
+    "Answer the invitation",
+    needs="org.Participant:answer_for",
+    on="meeting",
+    requires=[
+        when(
+            lambda actor, meeting: meeting.participants.filter(member=actor).exists(),
+            "You are not invited to this meeting.",
+            "OUT_OF_SCOPE",
+        ),
+        passes(
+            Participant,
+            "invitation_is_answered_beforehand",
+            adding=lambda actor, meeting: {
+                "meeting_id": meeting.pk,
+                "member_id": actor.pk,
+                "attending": True,
+            },
+        ),
+    ],
+)
+def answer_invitation(actor: Principal, data: AnswerInvitation) -> Meeting:
+    """Say whether you will be at a scheduled meeting. If not, no phase waits for you, though you
+    may still speak."""
+    data.meeting.participants.get(member=actor).update(attending=data.attending)
+    return data.meeting
+
+
+class AsLastRead(Input):
+    """Gives a program the guard that a form has: it does not act on a phase that it has not seen."""
+
+    expected_phase: Annotated[Phase | None, Field(title="Only in the phase")] = None  # type: ignore[valid-type]
+    """It is refused if the meeting is in any other."""
+    expected_round: Annotated[Count | None, Field(ge=1, le=10, title="Only in the round")] = None
+
+    folded = "expected_phase expected_round"
+
+    def check_place(self, meeting: Meeting) -> None:
+        if self.expected_phase not in (None, meeting.phase) or self.expected_round not in (
+            None,
+            meeting.round,
+        ):
+            said = f"{meeting.ref} is now in {meeting.place}. Read it again before you act."
+            raise Refused(STALE, "meeting_is_where_expected", said)
+
+
 class Speech(Input):
     meeting: Meeting
     body: Annotated[Prose, Field(title="What you say")]
@@ -86,8 +150,8 @@ class Speech(Input):
     addressed_to: Colleagues = []
 
 
-class TakeTurn(Cost, Speech):
-    folded = "evidence claims addressed_to money tokens"
+class TakeTurn(AsLastRead, Cost, Speech):
+    folded = f"evidence claims addressed_to money tokens {AsLastRead.folded}"
 
     @classmethod
     def current(cls, meeting: Meeting) -> dict[str, Any]:
@@ -95,20 +159,30 @@ class TakeTurn(Cost, Speech):
         return {"kind": {**usual, "SYNTHESIS": "SYNTHESIS"}.get(meeting.phase, "POSITION")}
 
 
-def _may_speak(actor: Principal, meeting: Meeting) -> bool:
-    floor = [
-        "OPENING",
-        "EXCHANGE",
-        "CHALLENGE",
-        *(["BRIEF", "SYNTHESIS"] * (actor == meeting.chair)),
-    ]
-    spoken = meeting.turns.filter(created_by=actor, phase=meeting.phase, round=meeting.round)
-    return meeting.status in SITTING and meeting.phase in floor and not spoken.exists()
+def _has_not_spoken(actor: Principal, meeting: Meeting) -> bool:
+    return not meeting.turns.filter(
+        created_by=actor, phase=meeting.phase, round=meeting.round
+    ).exists()
 
 
-@action("Speak", needs="org.Turn:add", on="meeting", offered=_may_speak)
+@action(
+    "Speak",
+    needs="org.Turn:add",
+    on="meeting",
+    requires=[
+        passes(Turn, "turn_is_in_order", "turn_is_within_budget", adding=_in_it),
+        when(
+            _has_not_spoken,
+            "You have had your turn. Wait for the next phase or round.",
+            "ALREADY_EXISTS",
+            "one_turn_a_round",
+        ),
+    ],
+    stays=True,
+)
 def take_turn(actor: Principal, data: TakeTurn) -> Turn:
     """Have your one say in this phase or round of a meeting. It can never be edited."""
+    data.check_place(data.meeting)
     said = "\n\n".join([data.body, *data.claims])
     cited = [*data.evidence, *figures.referenced(said, actor, "body")]
     turn = Turn.objects.create(
@@ -126,16 +200,25 @@ def take_turn(actor: Principal, data: TakeTurn) -> Turn:
 
 class ForecastInMeeting(Input):
     meeting: Meeting
-    probability: Annotated[Number, Field(ge=0, le=1)]
-    """The chance, from 0 to 1, that the answer to the meeting's question is yes."""
+    probability: Annotated[Number, Percent(), Field(ge=0, le=1)]
+    """The chance that the answer to the meeting's question is yes."""
 
 
-def _may_forecast(actor: Principal, meeting: Meeting) -> bool:
-    due = (meeting.status, meeting.phase) == ("IN_SESSION", "FORECAST")
-    return due and not meeting.forecasts.filter(created_by=actor).exists()
-
-
-@action("Forecast", needs="org.MeetingForecast:add", on="meeting", offered=_may_forecast)
+@action(
+    "Forecast",
+    needs="org.MeetingForecast:add",
+    on="meeting",
+    requires=[
+        passes(MeetingForecast, "forecast_is_made_in_its_phase", adding=_in_it),
+        when(
+            lambda actor, meeting: not meeting.forecasts.filter(created_by=actor).exists(),
+            "You have forecast this already.",
+            "ALREADY_EXISTS",
+            "one_forecast_a_meeting",
+        ),
+    ],
+    stays=True,
+)
 def forecast_in_meeting(actor: Principal, data: ForecastInMeeting) -> MeetingForecast:
     """Answer the meeting's question with a probability. The others see it once all are in."""
     forecast = MeetingForecast.objects.create(meeting=data.meeting, probability=data.probability)
@@ -143,16 +226,31 @@ def forecast_in_meeting(actor: Principal, data: ForecastInMeeting) -> MeetingFor
     return forecast
 
 
-class ChooseMeeting(Input):
-    meeting: Meeting
+class AdvanceMeeting(AsLastRead, ChooseMeeting):
+    pass
 
 
-@action("Move on", needs=CHAIR, on="meeting", offered=lambda _, meeting: meeting.phase != "DECIDE")
-def advance_meeting(actor: Principal, data: ChooseMeeting) -> Meeting:
+@action(
+    "Move on",
+    needs=CHAIR,
+    on="meeting",
+    requires=[
+        when(
+            lambda _, meeting: meeting.phase != "DECIDE",
+            "This is the last phase. Decide, or close without deciding.",
+        )
+    ],
+)
+def advance_meeting(actor: Principal, data: AdvanceMeeting) -> Meeting:
     """Go to the next phase now. Whoever has not been heard is recorded as cut short."""
-    if not data.meeting.lock().ended_at:
-        flow.move_on(data.meeting)
+    data.check_place(data.meeting)
+    flow.move_on(data.meeting)
     return data.meeting
+
+
+@after(remove_person)
+def go_on_without_them(person: Principal) -> None:
+    flow.go_on_without(person)
 
 
 @action("Close without deciding", needs=CHAIR, on="meeting")
@@ -167,15 +265,20 @@ def close_meeting(actor: Principal, data: ChooseMeeting) -> Meeting:
 
 class SettleQuestion(Input):
     meeting: Meeting
-    came_true: Annotated[Flag, Field(title="The answer was yes")]
+    came_true: Annotated[Flag, Field(title="The answer was")]
+    """Every forecast is scored against it, for good."""
 
 
-def _may_settle(actor: Principal, meeting: Meeting) -> bool:
-    stake = actor.kind == "AGENT" and meeting.forecasts.filter(created_by=actor).exists()
-    return bool(meeting.question and meeting.ended_at) and not stake
-
-
-@action("Settle the question", needs="org.Meeting:settle", on="meeting", offered=_may_settle)
+@action(
+    "Settle the question",
+    needs="org.Meeting:settle",
+    on="meeting",
+    requires=[
+        may_change(
+            "question_is_settled_afterwards_by_a_bystander", to=lambda *_: {"came_true": True}
+        )
+    ],
+)
 def settle_question(actor: Principal, data: SettleQuestion) -> Meeting:
     """Say how the meeting's question turned out. Software then scores each forecast."""
     data.meeting.update(came_true=data.came_true)

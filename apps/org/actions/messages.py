@@ -5,11 +5,15 @@ from pydantic import Field
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
-from apps.core.writes.grants import grant, revoke
+from apps.core.writes.conditions import passes, when
+from apps.core.writes.forms import Menu
+from apps.core.writes.grants import grant, grantees, revoke
 from apps.core.writes.inputs import Count, Flag, Input, Line, Moment, Prose, Records
 from apps.org.actions.inputs import Claims, Colleague, Colleagues
 from apps.org.models import Channel, Message, Receipt, Recipient
 from apps.org.models.shared import Priority
+
+MAY_WRITE_THERE = ("sender_is_a_member", "sender_may_post")
 
 
 class Content(Input):
@@ -41,7 +45,10 @@ class SendMessage(Content, Heading):
     "Write a message",
     needs="org.Message:add",
     on="channel",
-    offered=lambda actor, channel: channel.lets_post(actor),
+    requires=[
+        passes(Message, *MAY_WRITE_THERE, adding=lambda _, channel: {"channel_id": channel.pk})
+    ],
+    lock=lambda *_: None,  # Writers in one channel need not queue.
 )
 def send_message(actor: Principal, data: SendMessage) -> Message:
     """Start a thread, in a channel that you belong to or in private. Auditors can read it too."""
@@ -64,13 +71,16 @@ class Reply(Content, Answering):
     folded = f"to requires_response {Content.folded}"
 
 
-def _may_reply(actor: Principal, message: Message) -> bool:
-    if message.channel:
-        return message.channel.lets_post(actor)
-    return actor.has_perm("reader", message.thread)
+def _in_its_thread(_: Principal, message: Message) -> dict[str, Any]:
+    return {"channel_id": message.channel_id, "thread_id": message.thread_id}
 
 
-@action("Reply", needs="org.Message:add", on="message", offered=_may_reply)
+@action(
+    "Reply",
+    needs="org.Message:add",
+    on="message",
+    requires=[passes(Message, *MAY_WRITE_THERE, adding=_in_its_thread)],
+)
 def reply_to_message(actor: Principal, data: Reply) -> Message:
     """Answer a message in its thread. Unless you say otherwise, it is addressed to its sender."""
     original, sender = data.message, data.message.created_by
@@ -110,19 +120,27 @@ class Membership(Input):
     member: Colleague
 
 
-def _has_members(_: Principal, channel: Channel) -> bool:
-    return channel.kind != Channel.Kind.COMPANY
+HAS_MEMBERS = when(
+    lambda _, channel: channel.kind != Channel.Kind.COMPANY,
+    "Everyone is in the company's channel.",
+)
 
 
-@action("Add a member", needs="org.Channel:admit_to", on="channel", offered=_has_members)
+@action("Add a member", needs="org.Channel:admit_to", on="channel", requires=[HAS_MEMBERS])
 def add_to_channel(actor: Principal, data: Membership) -> Channel:
     """Let someone read a channel, its past included, and write in it."""
     grant("reader", data.member, data.channel)
     return data.channel
 
 
-@action("Remove a member", needs="org.Channel:admit_to", on="channel", offered=_has_members)
-def remove_from_channel(actor: Principal, data: Membership) -> Channel:
+class RemoveMember(Membership):
+    @classmethod
+    def menus(cls, channel: Channel) -> dict[str, Menu]:
+        return {"member": Menu(pk__in=grantees("reader", channel).values("pk"))}
+
+
+@action("Remove a member", needs="org.Channel:admit_to", on="channel", requires=[HAS_MEMBERS])
+def remove_from_channel(actor: Principal, data: RemoveMember) -> Channel:
     """End someone's access to a channel, its past included."""
     revoke("reader", data.member, data.channel)
     return data.channel

@@ -6,13 +6,14 @@ from pydantic import Field
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import may_change, passes
 from apps.core.writes.inputs import Count, Input, Line, Number, Prose, Records
-from apps.org.actions.inputs import Claims
-from apps.org.guidance import objective_of
+from apps.org.actions.inputs import IS_NOT_RETIRED, Claims
 from apps.org.models import Agent, Department, EvaluationReport, Objective
 from apps.org.models.objectives import USUAL_DRIFT_THRESHOLD
 
 REVISE = "org.Objective:revise"
+IS_ANOTHERS = may_change("nobody_sets_their_own_objective", to=lambda *_: {})
 
 
 class Aim(Input):
@@ -80,26 +81,32 @@ class ReviseObjective(Aim, ChooseObjective):
         return {name: getattr(objective, name) for name in Aim.model_fields}
 
 
-@action("Revise", needs=REVISE, on="objective")
+@action("Revise", needs=REVISE, on="objective", requires=[IS_ANOTHERS])
 def revise_objective(actor: Principal, data: ReviseObjective) -> Objective:
     """Make its next version. Work that is under way keeps the one that it was dispatched with."""
-    new = data.model_dump(include=set(Aim.model_fields), exclude_unset=True)
-    removed = {name: getattr(Objective(), name) for name in new if new[name] is None}
-    return data.objective.update(**new | removed).lock()
+    return data.objective.update(**data.changes_to(data.objective, but=["objective"])).lock()
 
 
-@action("Retire", needs=REVISE, on="objective")
+@action(
+    "Retire",
+    needs=REVISE,
+    on="objective",
+    requires=[
+        IS_ANOTHERS,
+        may_change("objective_outlasts_those_that_serve_it", to=lambda *_: {"status": "RETIRED"}),
+    ],
+)
 def retire_objective(actor: Principal, data: ChooseObjective) -> Objective:
     """End an objective that no other serves."""
-    if child := data.objective.lock().children.filter(status="ACTIVE").first():
-        raise Invalid({"objective": f"{child.ref} serves it. Retire that first."})
     return data.objective.update(status=Objective.Status.RETIRED)
 
 
 class DefineAgent(Input):
+    """Whatever is left out stays as it is, and null removes it."""
+
     agent: Agent
     instructions: Prose | None = None
-    """Given to it, whole, each time that it asks who it is. What is left blank stays as it is."""
+    """Given to it, whole, each time that it asks who it is."""
     model_policy: Line | None = None
     """Which model its program should use."""
     memory_scope: Agent.Memory | None = None
@@ -107,13 +114,13 @@ class DefineAgent(Input):
 
     @classmethod
     def current(cls, agent: Agent) -> dict[str, Any]:
-        return {name: getattr(agent, name) for name in cls.model_fields.keys() - {"agent"}}
+        return {name: getattr(agent, name) for name in cls.model_fields if name != "agent"}
 
 
-@action("Change its definition", needs="org.Agent:define", on="agent")
+@action("Change its definition", needs="org.Agent:define", on="agent", requires=[IS_NOT_RETIRED])
 def define_agent(actor: Principal, data: DefineAgent) -> Agent:
     """Make the next version of an agent's definition."""
-    return data.agent.update(**data.given(but=["agent"])).lock()
+    return data.agent.update(**data.changes_to(data.agent, but=["agent"])).lock()
 
 
 class Evaluate(ChooseObjective):
@@ -128,7 +135,13 @@ class Evaluate(ChooseObjective):
     "Evaluate yourself",
     needs="org.EvaluationReport:add",
     on="objective",
-    offered=lambda actor, objective: objective_of(actor) == objective,
+    requires=[
+        passes(
+            EvaluationReport,
+            "agent_reports_on_its_own_objective",
+            adding=lambda _, objective: {"objective_id": objective.pk},
+        )
+    ],
 )
 def report_evaluation(actor: Principal, data: Evaluate) -> EvaluationReport:
     """Say how you have done against your objective since your last report."""

@@ -12,9 +12,11 @@ from apps.core.acting import acting_as
 from apps.core.actions.notices import notify
 from apps.core.jobs import defer
 from apps.core.models import Principal, Record
-from apps.core.refusals import Invalid, Refused
+from apps.core.refusals import Refused
 from apps.core.writes.actions import action
-from apps.core.writes.inputs import Flag, Input, Line, Prose
+from apps.core.writes.conditions import can_become, passes
+from apps.core.writes.forms import Answers
+from apps.core.writes.inputs import Flag, Input, Line, Matching, Prose
 from apps.org.models import (
     Agent,
     AgentPolicy,
@@ -23,7 +25,6 @@ from apps.org.models import (
     RevisionProposal,
     RevisionReview,
 )
-from apps.org.models.revisions import OPEN
 
 ALGORITHM = "Ed25519"
 Signals = Annotated[list[DriftSignal], Field(max_length=200)]
@@ -135,8 +136,14 @@ def add_signals(actor: Principal, data: AddSignals) -> RevisionProposal:
 
 
 class ReviewRevision(ChooseProposal):
-    approves: Annotated[Flag, Field(title="I approve exactly this change")]
-    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    approves: Annotated[
+        Flag,
+        Answers("Approve exactly this change", "Reject it for good"),
+        Field(title="Your decision"),
+    ]
+    digest: Annotated[
+        str, Matching(r"^[0-9a-f]{64}$", "Copy the 64 characters of the proposal's digest")
+    ]
     """The digest of the change that you read."""
     notes: Prose
 
@@ -145,35 +152,57 @@ class ReviewRevision(ChooseProposal):
         return {"digest": proposal.digest}
 
 
-def _review(data: ReviewRevision, step: str) -> RevisionProposal:
-    proposal = data.proposal.lock()
-    if proposal.status not in OPEN:
-        raise Invalid({"proposal": f"It has been {proposal.status.lower()} already."})
-    RevisionReview.objects.create(**dict(data), step=step)
-    if data.approves:
+def _review(
+    step: str, proposal: RevisionProposal, *, approves: bool, digest: str, notes: str
+) -> RevisionProposal:
+    proposal.lock().reviews.create(step=step, approves=approves, digest=digest, notes=notes)
+    if approves:
         _check_signature(proposal)
     with acting_as("runtime"):
-        if data.approves and step == RevisionReview.Step.APPROVAL:
+        if approves and step == RevisionReview.Step.APPROVAL:
             _apply(proposal)
             return proposal.update(status=RevisionProposal.Status.APPLIED)
-        return proposal.update(status="ENDORSED" if data.approves else "REJECTED")
+        return proposal.update(status="ENDORSED" if approves else "REJECTED")
 
 
 @action("Endorse or reject", needs="org.RevisionReview:endorse")
 def endorse_revision(actor: Principal, data: ReviewRevision) -> RevisionProposal:
     """Approve or reject a proposal's exact change, in a request signed with your own key."""
-    return _review(data, RevisionReview.Step.ENDORSEMENT)
+    return _review(RevisionReview.Step.ENDORSEMENT, **dict(data))
 
 
 @action(
     "Approve or reject",
     needs="org.RevisionReview:add",
     on="proposal",
-    offered=lambda _, proposal: proposal.status in OPEN,
+    requires=[
+        passes(
+            RevisionReview,
+            "reviews_come_in_order",
+            "approver_is_someone_else",
+            "signers_still_hold_their_keys",
+            adding=lambda _, proposal: {
+                "proposal_id": proposal.pk,
+                "step": "APPROVAL",
+                "approves": True,
+            },
+        )
+    ],
 )
 def decide_revision(actor: Principal, data: ReviewRevision) -> RevisionProposal:
-    """Have the last word on a proposal. Its change, and nothing else, is applied at once."""
-    return _review(data, RevisionReview.Step.APPROVAL)
+    """Have the last word on an endorsed proposal. Its change, and nothing else, is applied at once."""
+    return _review(RevisionReview.Step.APPROVAL, **dict(data))
+
+
+class RejectRevision(ChooseProposal):
+    notes: Prose
+
+
+@action("Reject", needs="org.RevisionReview:add", on="proposal", requires=[can_become("REJECTED")])
+def reject_revision(actor: Principal, data: RejectRevision) -> RevisionProposal:
+    """End a proposal for good, whether or not it could be approved."""
+    step, digest = RevisionReview.Step.APPROVAL, data.proposal.digest
+    return _review(step, data.proposal, approves=False, digest=digest, notes=data.notes)
 
 
 def _apply(proposal: RevisionProposal) -> None:

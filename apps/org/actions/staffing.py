@@ -7,10 +7,11 @@ from apps.core.actions.people import hold_exactly, restore_person
 from apps.core.actions.sign_in import IS_ACTIVE_PERSON, Person
 from apps.core.models import Principal
 from apps.core.writes.actions import action, after
+from apps.core.writes.conditions import may_change
 from apps.core.writes.forms import Menu
 from apps.core.writes.inputs import Input, Line
 from apps.org import channels
-from apps.org.actions.inputs import NewBudget
+from apps.org.actions.inputs import IS_NOT_RETIRED, NewBudget
 from apps.org.models import Agent, Role
 from apps.org.readiness import open_ready_desks
 from apps.org.restructure import set_career
@@ -63,9 +64,18 @@ def retrain_agent(actor: Principal, data: ChangeStanding) -> Agent:
     return _set_standing(actor, data, Agent.Career.RETRAINING)
 
 
-@action("Resume", needs="org.Agent:resume", on="agent")
+@action(
+    "Resume",
+    needs="org.Agent:resume",
+    on="agent",
+    requires=[
+        may_change(
+            "voted_suspension_ends_by_vote", to=lambda _, agent: {"lifecycle": agent.seniority}
+        )
+    ],
+)
 def resume_agent(actor: Principal, data: ChangeStanding) -> Agent:
-    """Let a suspended or retraining agent work again, at the level that it had."""
+    """Let a paused or retraining agent work again, at the level that it had."""
     return _set_standing(actor, data, data.agent.seniority)
 
 
@@ -78,7 +88,7 @@ class SetDailyBudget(NewBudget):
     agent: Agent
 
 
-@action("Set its daily budget", needs="org.Agent:budget", on="agent")
+@action("Set its daily budget", needs="org.Agent:budget", on="agent", requires=[IS_NOT_RETIRED])
 def set_daily_budget(actor: Principal, data: SetDailyBudget) -> Agent:
     """Limit what an agent may reserve and spend in one day, in UTC."""
     return data.agent.update(**data.budget())

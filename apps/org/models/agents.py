@@ -1,5 +1,6 @@
 from django.db import models
 
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import (
     DELETE,
     INSERT,
@@ -14,7 +15,7 @@ from apps.core.database.rules import (
 from apps.core.models import Membership, Part, Principal
 from apps.core.models.fields import Markdown, choices
 from apps.org.models.shared import Budgeted, as_approved, by_org_change
-from apps.org.models.structure import Department
+from apps.org.models.structure import Department, Role
 
 LEVELS = ("ACTIVE", "SENIOR", "LEAD", "DIRECTOR")
 ASIDE = "RETRAINING SUSPENDED"
@@ -121,13 +122,40 @@ class Agent(Budgeted):
                 UPDATE,
                 "NEW.lifecycle = 'RETIRED'",
             ),
+            Rule(
+                "voted_suspension_ends_by_vote",
+                on=UPDATE,
+                only_if=f"OLD.lifecycle = 'SUSPENDED' AND NEW.lifecycle IN {LEVELS}",
+                require="NOT mc_suspended_by_vote(NEW.id) OR mc_applying('REINSTATE', NEW.id)",
+                code="NOT_DECIDED",
+                message="The board voted for this suspension, so only the board ends it. "
+                "Propose reinstating the agent.",
+            ),
+            Rule(
+                "retired_agent_stays_as_it_was",
+                on=UPDATE,
+                require="OLD.lifecycle <> 'RETIRED'",
+                code="WRONG_STATE",
+                message="A retired agent's record no longer changes.",
+            ),
             _access_follows_career("NEW.principal_id"),
         ]
 
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def is_suspended_by_vote(self) -> bool:
+        return prepared("SELECT mc_suspended_by_vote(%s::bigint)", [self.pk])[0][0]
+
+    def lacks_for(self, role: Role) -> list[str]:
+        """The competences that this charter requires, and that the board has not recognised in it."""
+        has = {each.name.casefold() for each in self.competences.all()}
+        return [name for name in role.required_competences if name.casefold() not in has]
+
     def waits_for(self) -> str:
+        if self.lifecycle == self.Career.SUSPENDED and self.is_suspended_by_vote:
+            return "the board to reinstate it by a vote"
         if self.lifecycle in ASIDE.split():
             return "a board member to let it resume"
         return "an operator to activate it" if self.lifecycle == self.Career.HIRED else ""

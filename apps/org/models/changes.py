@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.db import models
 from django.db.models import Q
 
@@ -14,7 +12,7 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity
 from apps.core.models.fields import Markdown, choices
-from apps.org.models.agents import Agent
+from apps.org.models.agents import LEVELS, Agent
 from apps.org.models.decisions import Decision
 from apps.org.models.meetings import Meeting
 from apps.org.models.structure import Department, Role, Team
@@ -26,6 +24,7 @@ KINDS = {
     "FUSION": "agent successor",
     "PROMOTE": "agent",
     "SUSPEND": "agent",
+    "REINSTATE": "agent",
     "RETIRE": "agent",
     "OPEN_DESK": "desk",
     "CLOSE_DESK": "desk",
@@ -34,19 +33,85 @@ KINDS = {
     "DISSOLVE_TEAM": "team",
     "GRANT_COMPETENCE": "agent name",
     "REVISE_PLAYBOOK": "role text",
+    "REQUIRE_COMPETENCES": "role competences",
 }
 GAIN = "(NEW.after - NEW.before) * CASE NEW.direction WHEN 'UP' THEN 1 ELSE -1 END"
 
 
 def _filled(column: str) -> Q:
+    if column == "competences":  # For JSON, None would mean its own null.
+        return Q(competences__isnull=False)
     return ~Q(**{column: "" if column in ("name", "text") else None})
+
+
+def _fits(name: str, only_if: str, require: str, message: str) -> Rule:
+    return Rule(name, only_if=only_if, require=require, code="CANNOT_APPLY", message=message)
+
+
+# What a change needs of its subject. Asked by its button, when it is written and when it is applied.
+FITS_ITS_SUBJECT = [
+    _fits(
+        "agent_is_in_service",
+        "NEW.agent_id IS NOT NULL",
+        """NOT EXISTS (SELECT FROM org_agent
+            WHERE id IN (NEW.agent_id, NEW.successor_id) AND lifecycle IN ('HIRED', 'RETIRED'))""",
+        "An agent that is retired, or not yet activated, cannot be changed.",
+    ),
+    _fits(
+        "charter_is_not_softwares",
+        "NEW.role_id IS NOT NULL",
+        "SELECT NOT by_software FROM org_role WHERE id = NEW.role_id",
+        "This charter is software's, and follows its code.",
+    ),
+    _fits(
+        "closing_is_of_an_open_desk",
+        "NEW.kind = 'CLOSE_DESK'",
+        "SELECT status NOT IN ('PROPOSED', 'CLOSED') FROM org_desk WHERE id = NEW.desk_id",
+        "This desk is not open.",
+    ),
+    _fits(
+        "promotion_has_a_next_level",
+        "NEW.kind = 'PROMOTE'",
+        f"SELECT lifecycle IN {LEVELS[:-1]} FROM org_agent WHERE id = NEW.agent_id",
+        "Only a working agent below director can be promoted.",
+    ),
+    _fits(
+        "reinstating_ends_a_voted_suspension",
+        "NEW.kind = 'REINSTATE'",
+        "mc_suspended_by_vote(NEW.agent_id)",
+        "This agent is under no suspension that the board voted.",
+    ),
+    _fits(
+        "successor_is_another_at_work",
+        "NEW.successor_id IS NOT NULL",
+        """SELECT id <> NEW.agent_id AND mc_is_at_work(principal_id)
+            FROM org_agent WHERE id = NEW.successor_id""",
+        "The successor must be another agent, and at work.",
+    ),
+    # A member may pause the agent while the board votes. Approval then makes that the board's.
+    _fits(
+        "suspension_is_not_repeated",
+        "NEW.kind = 'SUSPEND'",
+        """SELECT lifecycle <> 'SUSPENDED' OR NEW.status = 'APPROVED' AND NOT mc_suspended_by_vote(id)
+            FROM org_agent WHERE id = NEW.agent_id""",
+        "This agent is suspended already.",
+    ),
+    _fits(
+        "team_is_not_dissolved",
+        "NEW.team_id IS NOT NULL",
+        "SELECT status = 'ACTIVE' FROM org_team WHERE id = NEW.team_id",
+        "This team has been dissolved.",
+    ),
+]
 
 
 class OrgChange(Entity):
     """A change of structure: proposed with a prediction, decided, applied, then measured."""
 
     Kind = choices("Kind", " ".join(KINDS))
-    Status = choices("Status", "PROPOSED APPROVED REJECTED SENT_BACK APPLIED FAILED MEASURED")
+    Status = choices(
+        "Status", "PROPOSED APPROVED REJECTED SENT_BACK WITHDRAWN APPLIED FAILED MEASURED"
+    )
     Direction = choices("Direction", "UP DOWN")
     Verdict = choices("Verdict", "IMPROVED NO_IMPROVEMENT WORSE NO_DATA")
 
@@ -67,6 +132,7 @@ class OrgChange(Entity):
     name = models.TextField(blank=True)
     text = Markdown(blank=True)
     settings = models.JSONField("new agent's settings", null=True)
+    competences = models.JSONField("competences to require", null=True)
 
     predicted_effect = Markdown()
     metric = models.TextField()
@@ -128,11 +194,12 @@ class OrgChange(Entity):
                 "status",
                 "PROPOSED",
                 {
-                    "PROPOSED": "APPROVED REJECTED SENT_BACK",
+                    "PROPOSED": "APPROVED REJECTED SENT_BACK WITHDRAWN",
                     "APPROVED": "APPLIED FAILED",
                     "APPLIED": "MEASURED",
                 },
             ),
+            *FITS_ITS_SUBJECT,
             Rule(
                 "no_agent_changes_itself",
                 require="""NOT EXISTS (SELECT FROM org_agent
@@ -152,12 +219,20 @@ class OrgChange(Entity):
             Rule(
                 "change_follows_its_decision",
                 on=INSERT | UPDATE,
-                only_if="NEW.status <> 'PROPOSED' OR NEW.decision_id IS NOT NULL",
+                only_if="NEW.status NOT IN ('PROPOSED', 'WITHDRAWN') OR NEW.decision_id IS NOT NULL",
                 require="""SELECT outcome = CASE WHEN NEW.status IN ('APPLIED', 'FAILED', 'MEASURED')
                         THEN 'APPROVED' ELSE NEW.status END
                     FROM org_decision WHERE id = NEW.decision_id AND meeting_id = NEW.meeting_id""",
                 code="NOT_DECIDED",
                 message="A change moves on only as its own meeting decided.",
+            ),
+            Rule(
+                "change_is_withdrawn_by_its_proposer",
+                on=UPDATE,
+                only_if="NEW.status = 'WITHDRAWN'",
+                require="SELECT withdrawn_because <> '' FROM org_meeting WHERE id = NEW.meeting_id",
+                code="NOT_DECIDED",
+                message="A change is withdrawn only once its proposer has taken it from the board.",
             ),
             Rule(
                 "approval_is_applied_at_once",
@@ -179,8 +254,12 @@ class OrgChange(Entity):
 
     @property
     def window(self) -> str:
-        span = timedelta(days=self.window_days)
-        return f"{self.window_days:g} days" if span.days else f"{span.total_seconds():g} s"
+        units = {"day": 1, "hour": 24, "minute": 24 * 60, "second": 24 * 3600}
+        unit = next(
+            (name for name, a_day in units.items() if self.window_days * a_day >= 1), "second"
+        )
+        count = round(self.window_days * units[unit], 2)
+        return f"{count:,g} {unit}{'s' * (count != 1)}"
 
     def waits_for(self) -> str:
         if self.status == self.Status.APPLIED:

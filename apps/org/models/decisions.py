@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, Q, Value, When
 from django.utils.safestring import SafeString
 
-from apps.core.database.rules import Rule, check, unique, written_with
+from apps.core.database.rules import Derive, Rule, check, unique, written_with
 from apps.core.models import Entity, Part, Principal
 from apps.core.models.fields import Markdown, choices
 from apps.core.reads.cells import prose
@@ -13,6 +15,8 @@ UNDECIDED = "NOT EXISTS (SELECT FROM org_decision WHERE meeting_id = NEW.meeting
 
 
 class Vote(Part):
+    """For a day after the decision a member can still put theirs on record. It changes nothing."""
+
     class Choice(models.TextChoices):
         FOR = "FOR", "Approve"
         AGAINST = "AGAINST", "Reject"
@@ -21,19 +25,31 @@ class Vote(Part):
     meeting = models.ForeignKey(Meeting, models.PROTECT, related_name="votes")
     choice = models.TextField("vote", choices=Choice)
     reason = Markdown()
+    late = models.BooleanField("cast after the decision", db_default=False)
 
     part_of = "meeting"
 
     class Meta:
         constraints = [unique("one_vote_each", "meeting created_by", "You have voted already.")]
         triggers = [
+            Derive("lateness", first=LOCK_MEETING, late=f"NOT {UNDECIDED}"),
             Rule(
-                "vote_comes_before_the_decision",
-                first=LOCK_MEETING,
-                require=f"""SELECT (type, status) = ('BOARD', 'IN_SESSION') AND {UNDECIDED}
+                "vote_is_in_time",
+                require="""SELECT type = 'BOARD' AND withdrawn_because = ''
+                        AND (status = 'IN_SESSION' OR status = 'CLOSED'
+                            AND ended_at > NEW.created_at - interval '24 hours')
                     FROM org_meeting WHERE id = NEW.meeting_id""",
                 code="ALREADY_DECIDED",
                 message="This is not before the board. To change a decision, make a new proposal.",
+            ),
+            Rule(
+                "late_dissent_is_kept",
+                at_commit=True,
+                only_if="NEW.late AND NEW.choice <> 'FOR'",
+                require="""EXISTS (SELECT FROM org_dissent s JOIN org_decision d ON d.id = s.decision_id
+                    WHERE (d.meeting_id, s.member_id) = (NEW.meeting_id, NEW.created_by_id))""",
+                code="DISSENT_MISSING",
+                message="A vote against that comes after the decision is stored with it as dissent.",
             ),
             Rule(
                 "voter_is_not_the_proposer",
@@ -58,6 +74,7 @@ class Decision(Entity):
     votes_against = models.PositiveIntegerField(null=True)
 
     prefix, title_sql = "DEC", "subject"
+    more_statuses = "FAILED"
 
     class Meta:
         constraints = [
@@ -77,7 +94,7 @@ class Decision(Entity):
                 only_if="""NEW.eligible IS NOT NULL OR mc_kind(NEW.created_by_id) = 'SOFTWARE'
                     OR (SELECT type FROM org_meeting WHERE id = NEW.meeting_id) = 'BOARD'""",
                 require=f"""SELECT mc_kind(NEW.created_by_id) = 'SOFTWARE' AND {UNDECIDED}
-                        AND m.ended_at IS NULL
+                        AND m.ended_at IS NULL AND m.withdrawn_because = ''
                         AND (t.eligible, t.votes_for, t.votes_against, t.outcome)
                             = (NEW.eligible, NEW.votes_for, NEW.votes_against, NEW.outcome)
                     FROM org_meeting m, mc_tally(m.id) t WHERE m.id = NEW.meeting_id""",
@@ -104,6 +121,12 @@ class Decision(Entity):
                 message="Everyone who stood against it must be stored with the decision as dissent.",
             ),
         ]
+
+    @classmethod
+    def status_expression(cls) -> Any:
+        """An approval that could not be carried out put nothing in force."""
+        failed = When(change__status="FAILED", then=Value("FAILED"))
+        return Case(failed, default=F("outcome"), output_field=models.TextField())
 
 
 class Dissent(Part):
@@ -141,4 +164,12 @@ class ActionItem(Part):
 
     class Meta:
         verbose_name = "action item"
-        triggers = [written_with("decision", "org_decision")]
+        triggers = [
+            written_with("decision", "org_decision"),
+            Rule(
+                "owner_can_act",
+                require="mc_is_at_work(NEW.owner_id)",
+                code="WRONG_KIND",
+                message="An action item's owner is an active agent or person.",
+            ),
+        ]

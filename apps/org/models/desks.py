@@ -48,7 +48,15 @@ def active_desk_needs(name: str, sql: str, remedy: str) -> Rule:
 
 
 class Desk(Entity):
-    Code = choices("Code", "EQUITIES COMMODITIES FUTURES OPTIONS FX CRYPTO MEMECOIN")
+    class Code(models.TextChoices):
+        EQUITIES = "EQUITIES"
+        COMMODITIES = "COMMODITIES"
+        FUTURES = "FUTURES"
+        OPTIONS = "OPTIONS"
+        FX = "FX", "FX"
+        CRYPTO = "CRYPTO"
+        MEMECOIN = "MEMECOIN"
+
     Status = choices("Status", "PROPOSED OPENING ACTIVE DORMANT CLOSED")
     OPEN = ("ACTIVE", "DORMANT")
 
@@ -124,7 +132,8 @@ class Desk(Entity):
                 "risk limits",
                 "org_deskplan.max_gross_exposure IS NOT NULL "
                 "AND org_deskplan.max_drawdown IS NOT NULL",
-                "Propose a plan with a gross exposure limit and a drawdown limit.",
+                "Propose a plan with a gross exposure limit and a drawdown limit. "
+                "Limits that Risk sets do not stand in for them.",
             ),
         ]
 
@@ -157,6 +166,13 @@ class DeskPlan(Entity):
     dormant_after_days = models.PositiveIntegerField("idle days until dormant", default=90)
 
     prefix = "PLN"
+    when_empty = {
+        "max_gross_exposure": "not set",
+        "max_drawdown": "not set",
+        "capital": "not set, so volume limits no backtest",
+        "liquidity_model": "none",
+        "constraints": "none",
+    }
     title_sql = "'Plan for the ' || (SELECT name FROM org_desk d WHERE d.id = desk_id) || ' desk'"
 
     class Meta:

@@ -1,4 +1,4 @@
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.db.models import F, Q
@@ -6,11 +6,13 @@ from django.db.models.expressions import RawSQL
 
 from apps.core.database.lookup import prepared
 from apps.core.database.rules import (
+    INSERT,
     UPDATE,
     Derive,
     Lifecycle,
     Rule,
     check,
+    lock_row,
     unique,
     written_with,
 )
@@ -36,7 +38,8 @@ class Tally(NamedTuple):
 
 
 class Meeting(Budgeted):
-    """A board meeting is a vote. Every other type goes through the phases under its chair."""
+    """A board meeting is one round of voting, and its proposer is whoever caused that round.
+    Every other type goes through the phases under its chair."""
 
     Type = choices(
         "Type",
@@ -52,6 +55,10 @@ class Meeting(Budgeted):
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
     desk = models.ForeignKey("Desk", models.PROTECT, null=True, related_name="+")
     chair = models.ForeignKey(Principal, models.PROTECT, null=True, related_name="+")
+    proposer = models.ForeignKey(
+        Principal, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    withdrawn_because = Markdown(blank=True, db_default="")
     agenda = Markdown(blank=True)
     question = models.TextField("question to forecast", blank=True)
     question_due = models.DateTimeField("answer known by", null=True)
@@ -112,6 +119,12 @@ class Meeting(Budgeted):
                 message="The runtime convenes the board when something is proposed.",
             ),
             Rule(
+                "vote_names_its_proposer",
+                require="(NEW.type = 'BOARD') = (NEW.proposer_id IS NOT NULL) AND NEW.withdrawn_because = ''",
+                code="INVALID_VALUE",
+                message="A board meeting, and no other, starts with a proposer who stands by it.",
+            ),
+            Rule(
                 "phases_go_forward",
                 on=UPDATE,
                 require=f"{_place('NEW')} >= {_place('OLD')}",
@@ -151,6 +164,16 @@ class Meeting(Budgeted):
         due = Principal.objects.filter(pk__in=RawSQL(f"SELECT {function}(%s)", [self.pk]))
         return due.exclude(pk__in=self.votes.values("created_by")).order_by("name")
 
+    @property
+    def place(self) -> str:
+        """The phase, with its round where there can be several."""
+        phase = self.get_phase_display()
+        return f"{phase}, round {self.round}" if self.phase == "EXCHANGE" else phase
+
+    def standing(self) -> dict[str, Any]:
+        # A vote means the same after the decision, since what was proposed cannot change.
+        return {} if self.type == self.Type.BOARD else {**super().standing(), "phase": self.place}
+
     def waits_for(self) -> str:
         if self.status == self.Status.SCHEDULED:
             return f"its start at {self.phase_ends_at:%Y-%m-%d %H:%M} UTC"
@@ -169,8 +192,10 @@ class Participant(Part):
     member = models.ForeignKey(Principal, models.PROTECT, related_name="seats")
     role = models.TextField("role at the time", db_default="")
     observer = models.BooleanField(default=False)
+    attending = models.BooleanField(null=True)
 
     part_of = "meeting"
+    when_empty = {"attending": "has not said"}
 
     class Meta:
         constraints = [unique("seated_once", "meeting member", "They have a seat already.")]
@@ -186,10 +211,20 @@ class Participant(Part):
             written_with("meeting", "org_meeting"),
             Rule(
                 "participant_can_take_part",
-                require="SELECT kind <> 'SOFTWARE' AND is_active FROM core_principal "
-                "WHERE id = NEW.member_id",
+                require="mc_is_at_work(NEW.member_id)",
                 code="WRONG_KIND",
                 message="Those who take part are active agents and people.",
+            ),
+            Rule(
+                "invitation_is_answered_beforehand",
+                on=INSERT | UPDATE,
+                only_if="NEW.attending IS DISTINCT FROM OLD.attending",
+                first=lock_row("org_meeting", "NEW.meeting_id"),
+                require="""SELECT status = 'SCHEDULED' AND chair_id <> NEW.member_id
+                        AND NEW.member_id = NEW.updated_by_id
+                    FROM org_meeting WHERE id = NEW.meeting_id""",
+                code="WRONG_STATE",
+                message="Those whom the chair has invited answer for themselves, before it starts.",
             ),
         ]
 

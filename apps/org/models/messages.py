@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
+from apps.core.database.lookup import prepared
 from apps.core.database.rules import (
     UPDATE,
     Derive,
@@ -52,8 +53,8 @@ class Channel(Entity):
         return self.kind == self.Kind.COMPANY or principal.has_perm("reader", self)
 
     def lets_post(self, principal: Principal) -> bool:
-        may = {"MEMBERS": True, "MANAGERS": principal.has_perm("make_decision"), "NOBODY": False}
-        return may[self.posting] and self.has_member(principal)
+        ((may,),) = prepared("SELECT mc_may_post(%s::bigint, %s::bigint)", [principal.pk, self.pk])
+        return may and self.has_member(principal)
 
 
 class Message(Entity):
@@ -111,11 +112,17 @@ class Message(Entity):
             Rule(
                 "sender_may_post",
                 only_if="NEW.channel_id IS NOT NULL",
-                require="""SELECT posting = 'MEMBERS'
-                        OR posting = 'MANAGERS' AND mc_holds(NEW.created_by_id, 'make_decision')
-                    FROM org_channel WHERE id = NEW.channel_id""",
+                require="mc_may_post(NEW.created_by_id, NEW.channel_id)",
                 code="OUT_OF_SCOPE",
                 message="This channel is closed, or only managers post in it.",
+            ),
+            Rule(
+                "request_names_who_must_respond",
+                at_commit=True,
+                only_if="NEW.requires_response OR NEW.channel_id IS NULL AND NEW.in_reply_to_id IS NULL",
+                require="EXISTS (SELECT FROM org_recipient WHERE message_id = NEW.id AND NOT copied)",
+                code="INVALID_VALUE",
+                message="A private message, or one that requires a response, is addressed to someone.",
             ),
             Rule(
                 "hidden_only_by_retention",
@@ -169,6 +176,15 @@ class Recipient(Part):
                     FROM core_record WHERE id = NEW.message_id""",
                 code="NOT_A_MEMBER",
                 message="Address only agents and people who are members of the channel or thread.",
+            ),
+            Rule(
+                "recipient_can_respond",
+                only_if="NOT NEW.copied",
+                require="""SELECT NOT requires_response OR mc_is_at_work(NEW.member_id)
+                    FROM org_message WHERE id = NEW.message_id""",
+                code="INACTIVE_RECIPIENT",
+                message="Someone who is suspended, retired or removed cannot respond. "
+                "Ask another, or require no response.",
             ),
         ]
 

@@ -1,7 +1,16 @@
 from django.db import models
 from django.db.models import F, Q
 
-from apps.core.database.rules import INSERT, UPDATE, Derive, Lifecycle, Rule, check, unique
+from apps.core.database.rules import (
+    INSERT,
+    UPDATE,
+    Derive,
+    Lifecycle,
+    Rule,
+    check,
+    lock_row,
+    unique,
+)
 from apps.core.models import Entity, Principal
 from apps.core.models.fields import Markdown, choices
 from apps.org.models.structure import Department
@@ -73,12 +82,22 @@ class Objective(Entity):
             Rule(
                 "objectives_form_a_tree",
                 only_if="NEW.parent_id IS NOT NULL",
+                first=lock_row("org_objective", "NEW.parent_id"),
                 require="""SELECT status = 'ACTIVE' AND (level, NEW.level)
                     IN (('COMPANY', 'DOMAIN'), ('DOMAIN', 'AGENT'))
                     FROM org_objective WHERE id = NEW.parent_id""",
                 code="WRONG_KIND",
                 message="A department's objective serves the company's, and an agent's serves a "
                 "department's.",
+            ),
+            Rule(
+                "objective_outlasts_those_that_serve_it",
+                on=UPDATE,
+                only_if="NEW.status = 'RETIRED'",
+                require="""NOT EXISTS (SELECT FROM org_objective
+                    WHERE parent_id = NEW.id AND status = 'ACTIVE')""",
+                code="WRONG_STATE",
+                message="Other objectives serve this one. Retire them first.",
             ),
         ]
 
@@ -112,13 +131,18 @@ class EvaluationReport(Entity):
                 "overall", overall_score="(SELECT avg(value::float8) FROM jsonb_each(NEW.scores))"
             ),
             Rule(
+                "agent_reports_on_its_own_objective",
+                require="NEW.objective_id = mc_objective(NEW.created_by_id)",
+                code="INVALID_VALUE",
+                message="An agent evaluates itself against its own objective, or else its department's.",
+            ),
+            Rule(
                 "every_criterion_is_scored",
-                require="""SELECT o.id = mc_objective(NEW.created_by_id)
-                        AND NEW.scores ?& ARRAY(SELECT jsonb_array_elements_text(o.success_criteria))
+                require="""SELECT NEW.scores ?& ARRAY(SELECT jsonb_array_elements_text(o.success_criteria))
                         AND NOT EXISTS (SELECT FROM jsonb_each(NEW.scores)
                             WHERE value::float8 NOT BETWEEN 0 AND 1 OR NOT o.success_criteria ? key)
                     FROM org_objective o WHERE o.id = NEW.objective_id""",
                 code="INVALID_VALUE",
-                message="A report scores each success criterion of its author's own objective, from 0 to 1.",
+                message="A report scores each success criterion of its objective, from 0 to 1.",
             ),
         ]

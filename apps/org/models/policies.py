@@ -1,7 +1,10 @@
 """Rules that bind agents, and the checkpoints at which an action waits for a person."""
 
+from typing import Any
+
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Case, F, Q, Value, When
+from django.utils.html import format_html
 
 from apps.core.database.rules import (
     INSERT,
@@ -15,10 +18,13 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Digest, Markdown, choices
+from apps.core.reads.cells import link
+from apps.core.writes.actions import ACTIONS
+from apps.org.models.shared import asked_of
 from apps.org.models.structure import Department
 
 LIVE = ("PROVISIONAL", "ACTIVE")
-MOST_GENERATED = 8
+MOST_GENERATED, LONGEST_OVERRIDE_HOURS = 8, 24 * 30
 
 
 class AgentPolicy(Entity):
@@ -30,7 +36,7 @@ class AgentPolicy(Entity):
     kind = models.TextField(choices=Kind)
     action = models.TextField(blank=True, db_index=True)
     applies_when = models.TextField(blank=True)
-    scope = models.TextField(choices=Scope)
+    scope = models.TextField("binds", choices=Scope)
     department = models.ForeignKey(Department, models.PROTECT, null=True, related_name="+")
     agent = models.ForeignKey(Principal, models.PROTECT, null=True, related_name="+")
     effective_from = models.DateTimeField(null=True)
@@ -48,6 +54,8 @@ class AgentPolicy(Entity):
     reason = Markdown("last reason given", blank=True)
 
     prefix, title_sql = "POL", "description"
+    more_statuses = "SCHEDULED EXPIRED SUPERSEDED"
+    when_empty = {"action": "none: it is guidance", "effective_until": "no end"}
 
     class Meta:
         verbose_name, verbose_name_plural = "agent policy", "agent policies"
@@ -126,7 +134,22 @@ class AgentPolicy(Entity):
             ),
         ]
 
+    @classmethod
+    def status_expression(cls) -> Any:
+        return asked_of("mc_policy_status")
+
+    def show_action(self) -> str:
+        known = ACTIONS.get(self.action)
+        return format_html(
+            '<span title="{}">{}</span>', self.action, known.label if known else self.action
+        )
+
+    def show_scope(self) -> str:
+        return link(bound) if (bound := self.agent or self.department) else "Everyone"
+
     def waits_for(self) -> str:
+        if self.effective_from and self.effective_status == "SCHEDULED":
+            return f"its start at {self.effective_from:%Y-%m-%d %H:%M} UTC"
         return "a board member to put it in force" if self.status == self.Status.PROVISIONAL else ""
 
 
@@ -150,7 +173,19 @@ class PolicyOverride(Entity):
                     FROM org_agentpolicy WHERE id = NEW.policy_id""",
                 code="OUT_OF_SCOPE",
                 message="A policy is overridden only by whom it names, and only for someone else.",
-            )
+            ),
+            Rule(
+                "override_is_of_a_policy_that_binds",
+                require="mc_policy_status(NEW.policy_id) IN ('ACTIVE', 'SCHEDULED')",
+                code="WRONG_STATE",
+                message="This policy binds nobody, so there is nothing to override.",
+            ),
+            Rule(
+                "override_is_short",
+                require=f"NEW.until <= NEW.created_at + interval '{LONGEST_OVERRIDE_HOURS} hours'",
+                code="INVALID_VALUE",
+                message=f"An override lasts at most {LONGEST_OVERRIDE_HOURS // 24} days.",
+            ),
         ]
 
 
@@ -168,6 +203,7 @@ class Checkpoint(Entity):
     status = models.TextField(choices=Status, default=Status.PENDING)
 
     prefix, audience_sql, board_reads = "CHK", "requester_id", True
+    more_statuses = "LAPSED"
     title_sql = (
         "(SELECT name FROM core_principal p "
         "WHERE p.id = requester_id) || ' asks to ' || replace(action, '_', ' ')"
@@ -194,12 +230,25 @@ class Checkpoint(Entity):
             ),
         ]
 
+    @classmethod
+    def status_expression(cls) -> Any:
+        """Nothing waits at a checkpoint whose policy no longer holds requests."""
+        has_lapsed = asked_of("mc_policy_has_lapsed", "policy", models.BooleanField)
+        lapsed = When(Q(status__in=("PENDING", "APPROVED")) & Q(has_lapsed), then=Value("LAPSED"))
+        return Case(lapsed, default=F("status"), output_field=models.TextField())
+
+    @classmethod
+    def undecided(cls, status: str = "PENDING") -> models.QuerySet[Checkpoint]:
+        """Those that nobody has decided, and that have this effective status."""
+        pending = cls.objects.filter(status=cls.Status.PENDING)
+        return pending.alias(stands_at=cls.status_expression()).filter(stands_at=status)
+
     def waits_for(self) -> str:
         waiting = {
             "PENDING": "a board member to decide it",
             "APPROVED": f"{self.requester} to send the request again",
         }
-        return waiting.get(self.status, "")
+        return waiting.get(self.effective_status, "")
 
 
 class CheckpointBrief(Entity):
@@ -222,6 +271,13 @@ class CheckpointBrief(Entity):
                 "snapshot",
                 first="SELECT input_digest, criteria INTO NEW.input_digest, NEW.criteria "
                 "FROM org_checkpoint WHERE id = NEW.checkpoint_id;",
+            ),
+            Rule(
+                "brief_is_on_a_request_still_held",
+                require="""SELECT NOT mc_policy_has_lapsed(policy_id)
+                    FROM org_checkpoint WHERE id = NEW.checkpoint_id""",
+                code="WRONG_STATE",
+                message="Its policy no longer holds this request, so there is nothing to decide.",
             ),
             Rule(
                 "nobody_passes_their_own",

@@ -1,5 +1,7 @@
 """Reviewed self-improvement: signals, the proposals that they add up to, and two approvals."""
 
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 
@@ -16,7 +18,7 @@ from apps.core.database.rules import (
 from apps.core.models import Entity, Part, Record
 from apps.core.models.fields import Digest, Markdown, choices
 from apps.org.models.policies import AgentPolicy
-from apps.org.models.shared import WORK_ITEMS
+from apps.org.models.shared import WORK_ITEMS, asked_of
 
 OPEN = ("PROPOSED", "ENDORSED")
 # The key that signed this request, whatever the row claims.
@@ -60,6 +62,7 @@ class RevisionProposal(Entity):
     status = models.TextField(choices=Status, default=Status.PROPOSED)
 
     prefix, title_sql = "REV", "summary"
+    more_statuses = "REVERTED"
 
     class Meta:
         verbose_name = "revision proposal"
@@ -112,6 +115,10 @@ class RevisionProposal(Entity):
                 message="A proposal stands as its reviews say.",
             ),
         ]
+
+    @classmethod
+    def status_expression(cls) -> Any:
+        return asked_of("mc_revision_status")
 
     def waits_for(self) -> str:
         return {
@@ -205,11 +212,7 @@ class RevisionReview(Entity):
             Rule(
                 "signers_still_hold_their_keys",
                 only_if="NEW.approves",
-                require="""SELECT bool_and(mc_is_own_key(created_by_id, signer_thumbprint)) FROM (
-                    SELECT created_by_id, signer_thumbprint FROM org_revisionproposal
-                    WHERE id = NEW.proposal_id
-                    UNION ALL SELECT created_by_id, signer_thumbprint FROM org_revisionreview
-                    WHERE proposal_id = NEW.proposal_id) signed""",
+                require="mc_signers_hold_their_keys(NEW.proposal_id)",
                 code="SIGNATURE_REQUIRED",
                 message="A key that signed this proposal has been revoked. Reject it.",
             ),

@@ -27,6 +27,11 @@ class Budgeted(Entity):
         abstract = True
 
 
+def asked_of(function: str, column: str = "id", answer: Any = models.TextField) -> models.Func:
+    """What one of this app's SQL functions says of a row."""
+    return models.Func(models.F(column), function=function, output_field=answer())
+
+
 def by_org_change(what: str, require: str, on: Any = INSERT, only_if: str = "true") -> Rule:
     return Rule(
         f"{what}_takes_an_org_change",

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.contrib.auth.models import Group
 from django.db import models
 from django.db.models import Q, QuerySet
 
-from apps.core.database.rules import INSERT, UPDATE, Derive, Lifecycle, unique
+from apps.core.database.rules import INSERT, UPDATE, Derive, Lifecycle, Rule, unique
 from apps.core.models import Entity, Part, Principal
 from apps.core.models.fields import Markdown, choices
 from apps.org.models.shared import as_approved, by_org_change
@@ -24,6 +26,7 @@ class Role(Entity):
     name = models.TextField(unique=True)
     department = models.ForeignKey(Department, models.PROTECT, related_name="roles")
     remit = models.TextField()
+    required_competences = models.JSONField(default=list, db_default=[])
     heads_department = models.BooleanField("heads its department")
     by_software = models.BooleanField("held by software")
     group = models.OneToOneField(Group, models.PROTECT, related_name="role")
@@ -32,6 +35,15 @@ class Role(Entity):
 
     class Meta:
         verbose_name = "charter"
+        triggers = [
+            by_org_change(
+                "requirement",
+                """EXISTS (SELECT FROM org_orgchange WHERE (status, kind, role_id, competences)
+                    = ('APPROVED', 'REQUIRE_COMPETENCES', NEW.id, NEW.required_competences))""",
+                UPDATE,
+                "NEW.required_competences <> OLD.required_competences",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -68,6 +80,19 @@ class Playbook(Entity):
         ]
 
 
+def _lead_is_a_member(team: str, on: Any) -> Rule:
+    return Rule(
+        "lead_is_a_member",
+        on=on,
+        at_commit=True,
+        require=f"""SELECT status <> 'ACTIVE' OR EXISTS (SELECT FROM org_teammember
+                WHERE (team_id, member_id) = (t.id, t.lead_id) AND left_at IS NULL)
+            FROM org_team t WHERE t.id = {team}""",
+        code="CANNOT_APPLY",
+        message="A team is led by one of its members.",
+    )
+
+
 class Team(Entity):
     Status = choices("Status", "ACTIVE DISSOLVED")
 
@@ -96,7 +121,8 @@ class Team(Entity):
             ),
             by_org_change(
                 "dissolving",
-                "mc_applying('DISSOLVE_TEAM', NEW.id)",
+                """mc_applying('DISSOLVE_TEAM', NEW.id) OR mc_restructuring(NEW.lead_id)
+                    AND NOT EXISTS (SELECT FROM org_teammember WHERE team_id = NEW.id AND left_at IS NULL)""",
                 UPDATE,
                 "NEW.status <> OLD.status",
             ),
@@ -106,6 +132,7 @@ class Team(Entity):
                 UPDATE,
                 "NEW.lead_id <> OLD.lead_id",
             ),
+            _lead_is_a_member("NEW.id", INSERT | UPDATE),
         ]
 
     def __str__(self) -> str:
@@ -128,7 +155,6 @@ class TeamMember(Part):
     left_at = models.DateTimeField("left", null=True)
 
     part_of = "team"
-    when_empty = {"left_at": "still in it"}
 
     class Meta:
         verbose_name = "member"
@@ -153,6 +179,22 @@ class TeamMember(Part):
                     OR mc_changing_team(NEW.team_id, 'member', NEW.member_id)""",
             ),
             by_org_change(
-                "leaving", "mc_changing_team(NEW.team_id, 'leaver', NEW.member_id)", UPDATE
+                "leaving",
+                """mc_changing_team(NEW.team_id, 'leaver', NEW.member_id) OR mc_restructuring(NEW.member_id)
+                    AND NOT EXISTS (SELECT FROM core_membership WHERE principal_id = NEW.member_id)""",
+                UPDATE,
             ),
+            Rule(
+                "member_can_work",
+                require="mc_is_at_work(NEW.member_id)",
+                code="CANNOT_APPLY",
+                message="Those who join or lead a team are active agents and people.",
+            ),
+            _lead_is_a_member("NEW.team_id", UPDATE),
         ]
+
+    @property
+    def when_empty(self) -> dict[str, str]:
+        if self.team.status == Team.Status.DISSOLVED:
+            return {"left_at": "when it was dissolved"}
+        return {"left_at": "still in it" if self.member.is_active else "not at work now"}

@@ -5,6 +5,7 @@ from django.utils.safestring import SafeString
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, lock_row, unique
 from apps.core.models import Entity
 from apps.core.models.fields import Markdown, Money, choices
+from apps.core.reads.cells import percent
 from apps.core.reads.figures import marked
 from apps.org.models.meetings import SITTING, Meeting, Phase
 
@@ -117,4 +118,4 @@ class MeetingForecast(Entity):
         ]
 
     def show_probability(self) -> str:
-        return f"{self.probability:.0%}"
+        return percent(self.probability)

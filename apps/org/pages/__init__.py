@@ -26,7 +26,10 @@ MONEY = "budget_money budget_tokens"
 
 listing(Department, "name purpose", "The ten departments.", featured="name")
 listing(
-    Role, "name department remit", "The 76 charters. Each is always held.", featured="name group"
+    Role,
+    "name department remit",
+    "The 76 charters. Each is always held.",
+    featured="name group required_competences",
 )
 listing(Playbook, "role version change created_at", "How charters are to be carried out.")
 listing(
@@ -56,7 +59,7 @@ listing(
     "title kind status verdict created_by created_at",
     "Changes to the company's structure, each with its prediction, decision and measurement.",
     featured="title justification predicted_effect metric direction least_change window_days "
-    "before after name text settings failure",
+    "before after name text settings competences failure",
     absorbs="meeting deskplan",
 )
 listing(
@@ -64,7 +67,7 @@ listing(
     "subject type status chair created_at",
     "Where positions are taken and decisions made.",
     start="convene_meeting",
-    featured=f"subject agenda question phase round {MONEY}",
+    featured=f"subject agenda question phase round withdrawn_because {MONEY}",
     absorbs="turn meetingforecast decision participant absence vote grant",
 )
 listing(Turn, "meeting created_by kind stance changed_mind_from", "What was said in meetings.")

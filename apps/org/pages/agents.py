@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from apps.core.actions.credentials import connection_snippets, issue_token
 from apps.core.reads.panels import panel
 from apps.core.writes.actions import ACTIONS
@@ -14,12 +16,15 @@ from apps.org.queries import channels_of
 @panel(Agent, "org/agent.html")
 def record_of(request: Any, agent: Agent) -> dict[str, Any]:
     principal = agent.principal
+    prefetch_related_objects([agent], "competences")
     career = since(agent.created_at, [principal.pk])
     return {
-        "roles": Role.held_by(principal),
+        "roles": [(role, agent.lacks_for(role)) for role in Role.held_by(principal)],
         "writes": [action for action in ACTIONS.values() if action.within_reach_of(principal)],
         "channels": channels_of(principal),
-        "desks": Desk.objects.filter(plan__staff__member=principal).order_by("id"),
+        "desks": Desk.objects.filter(plan__staff__member=principal).order_by("id")
+        if agent.lifecycle != "RETIRED"
+        else [],
         "teams": Team.of(principal).order_by("id"),
         "metrics": measured(career),
         "calibration": calibration(forecasts(career)),

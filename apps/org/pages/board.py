@@ -6,12 +6,13 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from apps.core.models import Citation, Entity, Principal
+from apps.core.models import Citation, Entity, Record
 from apps.core.reads.inbox import Inbox
 from apps.core.reads.panels import panel
 from apps.org.actions.board import cast_vote, proposal_before
 from apps.org.metrics import METRICS
-from apps.org.models import Decision, DeskPlan, Meeting, OrgChange, Role
+from apps.org.models import Decision, DeskPlan, Meeting, OrgChange
+from apps.org.pages import terms
 
 RECENT_DECISIONS, BALLOTS_IN_FULL = 8, 5
 Describe = Callable[[Any], dict[str, Any]]
@@ -32,13 +33,15 @@ def ballot(model: type[Entity], template: str) -> Callable[[Describe], Describe]
 def _ballot(proposal: Entity, meeting: Meeting | None = None) -> dict[str, Any]:
     template, describe = _ballots[type(proposal)]
     context = describe(proposal)
-    meeting = meeting or context["meeting"]
+    latest = context["meeting"]
+    meeting = meeting or latest
     votes = meeting.votes.select_related("created_by").order_by("id")
     return {
         **context,
         "template": template,
         "proposal": proposal,
         "meeting": meeting,
+        "later_round": latest if latest != meeting else None,
         "votes": votes,
     }
 
@@ -51,7 +54,11 @@ def before_the_board(request: Any, meeting: Meeting) -> dict[str, Any] | None:
 
 
 def plan_context(plan: DeskPlan) -> dict[str, Any]:
-    staff = [each.member for each in plan.staff.select_related("member").order_by("id")]
+    staff = [
+        each.member
+        for each in plan.staff.select_related("member").order_by("id")
+        if each.member.is_active
+    ]
     return {"plan": plan, "readiness": plan.readiness(), "staff": staff}
 
 
@@ -61,10 +68,10 @@ def org_change(change: OrgChange) -> dict[str, Any]:
         "change": change,
         "meeting": change.meeting,
         "metric": METRICS[change.metric].label,
-        "charters": Citation.of(change, "charter", Role),
-        "lead": Citation.of(change, "lead", Principal).first(),
-        "members": Citation.of(change, "member", Principal),
-        "leavers": Citation.of(change, "leaver", Principal),
+        "figures": [METRICS[change.metric].show(each) for each in (change.before, change.after)],
+        "effect": terms.EFFECTS[change.kind],
+        "terms": terms.of(change),
+        "evidence": Citation.of(change, "evidence", Record),
         "desk": plan_context(change.desk_plan) if change.kind == "OPEN_DESK" else None,
     }
 
@@ -78,7 +85,7 @@ def board(request: Any) -> HttpResponse:
     decided = (
         Decision.visible_to(request.user)
         .filter(meeting__type="BOARD")
-        .select_related("meeting__about")
+        .select_related("meeting__about", "change")
     )
     context = {
         "items": [

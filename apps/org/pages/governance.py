@@ -22,13 +22,14 @@ from apps.org.models import (
     RevisionProposal,
     RevisionReview,
 )
+from apps.org.models.policies import LIVE
 from apps.org.models.revisions import OPEN
 
 SHOWN = 20
 
 listing(
     AgentPolicy,
-    "description kind action scope status",
+    "description kind action scope effective_until status",
     "Rules that bind or guide agents.",
     start="write_policy",
     featured="description",
@@ -138,9 +139,9 @@ def governance(request: Any) -> HttpResponse:
     reader = request.user
     context = {
         "conflicts": guidance.conflicts(),
-        "checkpoints": newest(Checkpoint, reader, SHOWN, status="PENDING"),
+        "checkpoints": newest(Checkpoint, reader, SHOWN, pk__in=Checkpoint.undecided()),
         "proposals": newest(RevisionProposal, reader, SHOWN, status__in=OPEN),
-        "policies": newest(AgentPolicy, reader, SHOWN, status__in=("PROVISIONAL", "ACTIVE")),
+        "policies": newest(AgentPolicy, reader, SHOWN, status__in=LIVE),
         "signals": newest(DriftSignal, reader, SHOWN),
         "tree": _objective_tree(),
     }

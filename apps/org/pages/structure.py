@@ -16,6 +16,7 @@ from apps.org.activity import states
 from apps.org.metrics import measured, since
 from apps.org.models import Department, Desk, OrgChange, Role, Team
 from apps.org.pages.board import plan_context
+from apps.org.queries import competences_lacking
 
 CHANGES_SHOWN = 10
 
@@ -27,8 +28,12 @@ def readiness(request: Any, desk: Desk) -> dict[str, Any] | None:
 
 @panel(Role, "org/holders.html")
 def holders(request: Any, role: Role) -> dict[str, Any]:
+    held_by = Principal.objects.filter(groups=role.group_id).order_by("id")
+    lacking = competences_lacking(role)
     return {
-        "holders": Principal.objects.filter(groups=role.group_id).order_by("id"),
+        "holders": [
+            (each, lacking.get(each.name) if each.kind == "AGENT" else None) for each in held_by
+        ],
         "playbook": role.playbooks.order_by("version").last(),
         "rights": sorted(role.group.permissions.values_list("codename", flat=True)),
     }
