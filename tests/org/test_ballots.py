@@ -1,6 +1,7 @@
 """What a member is shown, who may vote, and what they are told came of it."""
 
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
 from django.utils.html import strip_tags
@@ -60,6 +61,16 @@ def test_whoever_revises_a_mission_is_the_proposer_of_that_vote(three, browse):
         cast_vote(who(member), meeting=again, choice="FOR", reason="Yes")
     assert fresh(mission).status == "PLANNING"
     assert who("second").notices.filter(text__startswith="Approved").exists()
+
+
+def test_an_upgrade_finds_the_proposer_of_each_earlier_round(owner):
+    mission = ACTIONS["propose_mission"](who("ceo"), **TERMS)
+    first = mission.board_meeting()
+    cast_vote(who("board"), meeting=first, choice="SEND_BACK", reason="More")
+    ACTIONS["revise_mission"](who("cio"), mission=mission, budget_money=5, **TERMS)
+    owner("SET session_replication_role = replica; UPDATE org_meeting SET proposer_id = NULL")
+    owner(import_module("apps.org.migrations.0002_votes_and_competences").PROPOSERS)
+    assert (fresh(first).proposer, mission.board_meeting().proposer) == (who("ceo"), who("cio"))
 
 
 def test_only_a_board_meeting_has_a_proposer(sql):

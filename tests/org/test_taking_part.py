@@ -156,6 +156,6 @@ def test_an_action_item_takes_the_name_that_pages_show(db):
 def test_a_meeting_lists_its_objections_on_its_page_and_by_api(browse, api):
     sitting = meeting(participants=TWO)
     target = finding(judged(dataset="edge").hypothesis)
-    raised = objection(target, "LEAKAGE", meeting=sitting)
+    raised = objection(target, "COST_UNDERSTATED", meeting=sitting)
     assert raised.get_absolute_url() in browse("viewer").get(sitting.get_absolute_url()).text
     assert api("quant").record(sitting.ref)["related"]["objection.meeting"] == [raised.ref]

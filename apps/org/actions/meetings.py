@@ -122,7 +122,7 @@ def answer_invitation(actor: Principal, data: AnswerInvitation) -> Meeting:
 class AsLastRead(Input):
     """Gives a program the guard that a form has: it does not act on a phase that it has not seen."""
 
-    expected_phase: Annotated[Phase | None, Field(title="Only in the phase")] = None  # type: ignore[valid-type]
+    expected_phase: Annotated[Phase | None, Field(title="Only in the phase")] = None
     """It is refused if the meeting is in any other."""
     expected_round: Annotated[Count | None, Field(ge=1, le=10, title="Only in the round")] = None
 

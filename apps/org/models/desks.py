@@ -169,7 +169,7 @@ class DeskPlan(Entity):
     when_empty = {
         "max_gross_exposure": "not set",
         "max_drawdown": "not set",
-        "capital": "not set, so volume limits no backtest",
+        "capital": "not set, so backtests ignore volume",
         "liquidity_model": "none",
         "constraints": "none",
     }
