@@ -170,7 +170,7 @@ def _has_not_spoken(actor: Principal, meeting: Meeting) -> bool:
     needs="org.Turn:add",
     on="meeting",
     requires=[
-        passes(Turn, "turn_is_in_order", "turn_is_within_budget", adding=_in_it),
+        passes(Turn, "turn_is_in_order", adding=_in_it),
         when(
             _has_not_spoken,
             "You have had your turn. Wait for the next phase or round.",

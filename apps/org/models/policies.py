@@ -1,6 +1,6 @@
 """Rules that bind agents, and the checkpoints at which an action waits for a person."""
 
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Case, F, Q, Value, When
@@ -133,6 +133,10 @@ class AgentPolicy(Entity):
                 message=f"An agent has at most {MOST_GENERATED} live generated policies. Revert one first.",
             ),
         ]
+
+    @classmethod
+    def visible_to(cls, reader: Principal) -> models.QuerySet[Self]:
+        return super().visible_to(reader).select_related("agent", "department")  # For its scope.
 
     @classmethod
     def status_expression(cls) -> Any:
