@@ -86,7 +86,7 @@ def test_only_the_awaited_are_absent_and_only_agents_within_budget_speak(sql):
     with sql.refused("strat", "turn_is_within_budget"):
         sql.copy(turn)
     with sql.as_("viewer"):
-        sql.copy(turn)
+        sql.copy(turn, tokens=None)
 
 
 def test_action_items_and_recipients_cannot_be_added_afterwards(sql):
