@@ -1,5 +1,6 @@
 """Each form is fetched as a page, filled in from the controls that it shows, and submitted."""
 
+from unittest import mock
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,7 +23,9 @@ def only_form(client, path):
 
 
 def form_of(client, action, query=None):
-    forms = forms_in(client.get(action.url, query).text)
+    # So that each form opens, whatever state the demo has left its records in.
+    with mock.patch.object(Action, "refusal_on", return_value=None):
+        forms = forms_in(client.get(action.url, query).text)
     (form,) = (f for f in forms if f.attributes.get("action", "").startswith(action.url))
     return form
 
@@ -46,8 +49,6 @@ def test_the_form_of_every_action_hands_each_input_to_its_action(browse, monkeyp
         return perform(action, actor, values, *rest, **options)
 
     monkeypatch.setattr(Action, "perform", noting)
-    # So that each form opens, whatever state the demo has left its records in.
-    monkeypatch.setattr(Action, "refusal_on", lambda *_: None)
     reachable = [each for each in ACTIONS.values() if each.within_reach_of(actor)]
     for action in reachable:
         client = browse("everything")

@@ -16,14 +16,14 @@ SHOWN_LENGTH = 200
 
 def mark(shape: type[Input], subject: Any) -> str:
     """What a form carries. It holds no values, only their digests."""
-    return " ".join(f"{name}:{_digest(value)}" for name, value in _state(shape, subject).items())
+    return " ".join(map(_digest, _state(shape, subject).items()))
 
 
 def refusal(shape: type[Input], subject: Any, opened_on: str) -> Refused | None:
     changes = [
         f"{name.replace('_', ' ').capitalize()}: now {_shown(value)}."
         for name, value in _state(shape, subject).items()
-        if f"{name}:{_digest(value)}" not in opened_on.split()
+        if _digest((name, value)) not in opened_on.split()
     ]
     if not changes:
         return None
