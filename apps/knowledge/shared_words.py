@@ -14,6 +14,8 @@ IN_BODY_ONLY = 0.7
 # A term of the glossary is met in full by this share of the words that explain it.
 ENOUGH_OF_A_MEANING = 2 / 3
 MOST_HOLDERS, MOST_STEMS = 300, 24
+# In a large company, a word that more gists have than one in so many is not looked up alone.
+ONE_IN = 30
 STEMS = """
     WITH sample AS MATERIALIZED (SELECT words FROM knowledge_gist ORDER BY record_id DESC LIMIT %s)
     SELECT place, lexeme, (SELECT count(*) FROM sample),
@@ -69,7 +71,8 @@ class Wording:
         question's words, or all but one, are looked for too."""
         rarest = sorted(self.weights, key=lambda stem: (-self.weights[stem], stem))
         own = [stem for stem in rarest if any(stem in term for term, _ in self.parts)][:MOST_STEMS]
-        asked = [[stem] for stem in rarest[:MOST_STEMS]]
+        least = math.log(1 + ONE_IN) if self.gists == SAMPLE else 0
+        asked = [[stem] for stem in rarest[:MOST_STEMS] if self.weights[stem] >= least]
         asked += [own, *([stem for stem in own if stem != left_out] for left_out in own)]
         queries = {
             " & ".join(map(_quoted, stems)): sum(self.weights[stem] for stem in stems)

@@ -191,6 +191,7 @@ def test_a_long_backlog_is_admitted_and_worked_off(model, browse, monkeypatch):
 
 def test_a_twin_is_found_among_more_holders_of_its_words_than_are_looked_at(no_model, monkeypatch):
     monkeypatch.setattr("apps.knowledge.shared_words.MOST_HOLDERS", 2)
+    monkeypatch.setattr("apps.knowledge.shared_words.SAMPLE", 5)
     for claim in ("Momentum pays in gold", "Carry fades in oil", "Value pays after elections") * 3:
         draft(claim=claim)
     twin = draft(claim="Momentum pays in oil after elections")
