@@ -114,8 +114,8 @@ def stages(request: Any, work: Entity) -> dict[str, Any] | None:
 
 @ballot(Mission, "missions/proposal.html")
 def proposal(mission: Mission) -> dict[str, Any]:
-    latest, involved = mission.board_meeting(), Citation.of(mission, "involved", Record)
-    return {"mission": mission, "meeting": latest, "latest": latest, "involved": involved}
+    involved = Citation.of(mission, "involved", Record)
+    return {"mission": mission, "meeting": mission.board_meeting(), "involved": involved}
 
 
 @panel(Mission, "missions/work.html")

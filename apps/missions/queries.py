@@ -71,9 +71,12 @@ def stranded(_: Principal) -> QuerySet[Participation]:
 
 @waits(revise_mission, "Revise it, or cancel it")
 def sent_back(proposer: Principal) -> QuerySet[Mission]:
-    voting = Meeting.objects.filter(about=OuterRef("pk"), type="BOARD", ended_at=None)
-    theirs = Q(created_by=proposer) | Q(created_by__is_active=False)
-    return Mission.objects.filter(~Exists(voting), theirs, status="PROPOSED")
+    """It falls to whoever last put it to the board or, if they have left, to all who can revise."""
+    rounds = Meeting.objects.filter(type="BOARD")
+    later = rounds.filter(about=OuterRef("about"), pk__gt=OuterRef("pk"))
+    theirs = Q(proposer=proposer) | Q(proposer__is_active=False)
+    ended = rounds.filter(~Exists(later), theirs, about=OuterRef("pk"), ended_at__isnull=False)
+    return Mission.objects.filter(Exists(ended), status="PROPOSED")
 
 
 def _register_steering(model: Any) -> None:

@@ -100,7 +100,7 @@ def test_objectives_form_a_tree_and_agents_report_against_their_own(db):
         set_objective(who("board"), agent="QUANT", title="Orphan")
     own = objective()
     assert own.parent.parent.level == "COMPANY"
-    with refused("INVALID_INPUT"):
+    with refused("WRONG_STATE", "Retire them first"):
         retire_objective(who("board"), objective=own.parent)
     terms = {"objective": own, "scores": [0.5], "summary": "Fair"}
     assert report_evaluation(who("quant"), **terms).scores == {"Sound": 0.5}

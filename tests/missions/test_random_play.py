@@ -56,6 +56,7 @@ def valid_inputs(amount):
         "cancel_task": WHY,
         "report_cost": {"note": "So", **cost},
         "cast_vote": {"choice": vote, **WHY},
+        "withdraw_proposal": WHY,
         "take_turn": {"body": "So", **cost},
         "report_unheard_turn": {"money": amount or 0},
         "advance_meeting": {},

@@ -2,15 +2,17 @@ import pytest
 
 from apps.core.writes.actions import ACTIONS
 from apps.missions.actions.claims import claim_task, complete_task
-from apps.missions.actions.undertakings import create_project, revise_mission
+from apps.missions.actions.undertakings import create_project, propose_mission, revise_mission
 from apps.org.actions.board import cast_vote
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import close_meeting
+from tests.missions.pages import sent
 from tests.support.cast import (
     active_mission,
     carried,
     fresh,
     held,
+    invite,
     meeting,
     planned_mission,
     proposed_mission,
@@ -199,3 +201,30 @@ def test_raw_sql_cannot_meet_about_work_out_of_turn(sql):
         sql.copy(fresh(later), about_id=mission, chair_id=who("quant"))
     with sql.refused("ops", "retrospective_looks_back"):
         sql.copy(fresh(later), about_id=mission, type="RETROSPECTIVE")
+
+
+def test_whoever_revises_a_mission_is_its_proposer(browse):
+    invite("second", "board")
+    aim = {"objective": "Learn", "scope": "All", "rationale": "Why", "desks": ["EQUITIES"]}
+    mission = propose_mission(who("board"), budget_money=10, priority="URGENT", **aim)
+    cast_vote(who("second"), meeting=mission.board_meeting(), choice="SEND_BACK", reason="Small")
+    assert 'value="10"' in browse("second").get(f"/do/revise_mission/?mission={mission.ref}").text
+    sent(browse("second"), "revise_mission", {"budget_money": "99999"}, mission=mission)
+
+    ballot = browse("board").get("/board/").text
+    assert all(each in ballot for each in ("$99,999.00", "Urgent", "Equities desk", "Second"))
+    with refused("OWN_PROPOSAL"):
+        cast_vote(who("second"), meeting=mission.board_meeting(), choice="FOR", reason="Mine")
+    cast_vote(who("board"), meeting=mission.board_meeting(), choice="SEND_BACK", reason="Dear")
+    step = (mission.ref, "revise_mission")
+    assert step in waiting("second") and step not in waiting("board")
+    assert fresh(mission).waits_for() == "Second to revise or cancel it"
+
+
+def test_a_missions_permitted_actions_are_ticked_and_not_typed(browse):
+    mission = active_mission()
+    typed = {"title": "Careful", "confidence": "LOW", "checkpoints": ["submit_design"]}
+    assert "required" in sent(browse("board"), "set_execution_policy", typed, mission=mission)
+    typed["permitted_actions"] = ["propose_hypothesis", "send_message"]
+    sent(browse("board"), "set_execution_policy", typed, mission=mission)
+    assert mission.execution_policies.get().permitted_actions == typed["permitted_actions"]

@@ -1,19 +1,26 @@
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, GetPydanticSchema
 
 from apps.core.models import Citation, Principal
 from apps.core.refusals import Invalid
-from apps.core.writes.actions import action
+from apps.core.writes.actions import ACTIONS, action
 from apps.core.writes.conditions import passes, when
+from apps.core.writes.forms import Options
 from apps.core.writes.inputs import Input, Line, Prose
 from apps.missions.execution import NEVER_STOPPED
 from apps.missions.models import ExecutionPolicy, Mission
 from apps.missions.models.execution import ASSIGNED, HAS_ITS_POLICY
 from apps.org.actions.inputs import Claims, Colleagues
-from apps.org.actions.policies import ActionName
+from apps.org.actions.policies import ActionName, chartered_actions
 
-ActionNames = Annotated[list[ActionName], Field(max_length=200)]
+# A form ticks those that a policy can bind. A program may name any.
+ActionNames = Annotated[
+    list[str],
+    Options(chartered_actions),
+    GetPydanticSchema(lambda _, handler: handler.generate_schema(list[ActionName])),
+    Field(max_length=200),
+]
 
 
 class SetExecutionPolicy(Input):
@@ -21,7 +28,7 @@ class SetExecutionPolicy(Input):
     title: Line
     confidence: Annotated[ExecutionPolicy.Autonomy, Field(title="Confidence in the agents")]
     permitted_actions: Annotated[ActionNames, Field(min_length=1)]
-    """One to a line, such as propose_hypothesis. Claiming, completing and escalating need no line."""
+    """Claiming, completing and escalating are always permitted."""
     checkpoints: Annotated[ActionNames, Field(title="Actions held for the board")] = []
     """Each request for one of these waits until a board member has approved it."""
     quality_criteria: Claims = []
@@ -30,6 +37,8 @@ class SetExecutionPolicy(Input):
     """The only agents who may work on it. Any, if none is named."""
     fallback: Annotated[Prose | None, Field(title="On failure")] = None
     """What an agent should do when it is refused or cannot go on."""
+
+    folded = "checkpoints quality_criteria assigned fallback"
 
 
 @action(
@@ -51,7 +60,7 @@ class SetExecutionPolicy(Input):
 def set_execution_policy(actor: Principal, data: SetExecutionPolicy) -> ExecutionPolicy:
     """Limit what agents do while they hold one of this mission's tasks, or name it or its work."""
     if unstoppable := {*NEVER_STOPPED, "claim_task"}.intersection(data.checkpoints):
-        raise Invalid({"checkpoints": f"{min(unstoppable)} cannot be held."})
+        raise Invalid({"checkpoints": f"“{ACTIONS[min(unstoppable)].label}” cannot be held."})
     policy = ExecutionPolicy.objects.create(**data.given(but=["assigned"]))
     Citation.add(policy, data.assigned, ASSIGNED)
     return policy

@@ -73,7 +73,8 @@ NOT_BEFORE_THE_BOARD = may_change("proposal_is_fixed_before_the_board", to=lambd
 
 @action("Revise", needs="missions.Mission:revise", on="mission", requires=[NOT_BEFORE_THE_BOARD])
 def revise_mission(actor: Principal, data: ReviseMission) -> Mission:
-    """Restate, in full, a mission that the board sent back. It goes before the board again."""
+    """Restate, in full, a mission that was sent back or withdrawn. It goes before the board again,
+    with you as its proposer."""
     mission = data.mission.update(**data.terms())
     convene_board(mission, f"Mission: {mission.objective}"[:300])
     return mission
@@ -85,8 +86,11 @@ def follow_the_board(mission: Mission, decision: Decision) -> None:
     if mission.update(decision=decision, status=status[decision.outcome]).status == "PLANNING":
         if not mission.owner.has_perm("steer_mission"):  # They left while the board was voting.
             mission.update(owner=Mission.steerers().order_by("kind", "id").first())
+        proposer = decision.meeting and decision.meeting.proposer
         members = dict.fromkeys(
-            each for each in (mission.owner, mission.created_by) if each.is_active
+            each
+            for each in (mission.owner, mission.created_by, proposer)
+            if each and each.is_active
         )
         channels.open_for(mission, "MISSION", f"Mission {mission.ref}", members)
 

@@ -30,7 +30,6 @@ GIVEN_BACK = ("EXPIRED", "RELEASED", "BLOCKED")
 # How it can end before its claimant has reported.
 CUT_SHORT = ("EXPIRED", "RELEASED")
 UNREPORTED = Q(outcome__in=CUT_SHORT, money=None, tokens=None, result=None, note="")
-AT_WORK = "SELECT kind <> 'SOFTWARE' AND is_active FROM core_principal WHERE id = {}"
 HELD_BACK_BY = """SELECT ref FROM mc_shortfalls(%s::bigint, NULL, %s::numeric, %s::bigint)
     JOIN core_record ON id = scope WHERE lack = 'RESERVED' ORDER BY id"""
 LOCK_WORK = "PERFORM mc_lock_work(NEW.task_id, NEW.created_by_id);"
@@ -97,7 +96,7 @@ class Task(Budgeted):
                 "assignee_can_work",
                 on=INSERT | UPDATE,
                 only_if="NEW.assignee_id IS NOT NULL AND NEW.assignee_id IS DISTINCT FROM OLD.assignee_id",
-                require=AT_WORK.format("NEW.assignee_id"),
+                require="mc_is_at_work(NEW.assignee_id)",
                 code="INVALID_VALUE",
                 message="Assign a task to an active agent or person.",
             ),

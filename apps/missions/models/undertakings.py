@@ -153,7 +153,11 @@ class Mission(Undertaking):
 
     def waits_for(self) -> str:
         if self.status == self.Status.PROPOSED and (meeting := self.board_meeting()):
-            proposer = self.created_by if self.created_by.is_active else "the Executive"
+            proposer = (
+                meeting.proposer
+                if meeting.proposer and meeting.proposer.is_active
+                else "the Executive"
+            )
             return meeting.waits_for() or f"{proposer} to revise or cancel it"
         return super().waits_for()
 

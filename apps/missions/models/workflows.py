@@ -15,7 +15,6 @@ from apps.core.database.rules import (
 )
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Markdown, choices
-from apps.missions.models.tasks import AT_WORK
 from apps.org.models import Objective
 from apps.org.models.shared import WORK_ITEMS
 
@@ -54,7 +53,7 @@ class Stage(Entity):
             written_with("workflow", "missions_workflow"),
             Rule(
                 "stage_owner_can_work",
-                require=AT_WORK.format("NEW.owner_id"),
+                require="mc_is_at_work(NEW.owner_id)",
                 code="INVALID_VALUE",
                 message="Each stage's owner is an active agent or person.",
             ),
