@@ -115,7 +115,7 @@ class AnswerInvitation(ChooseMeeting):
 def answer_invitation(actor: Principal, data: AnswerInvitation) -> Meeting:
     """Say whether you will be at a scheduled meeting. If not, no phase waits for you, though you
     may still speak."""
-    data.meeting.participants.get(member=actor).update(attending=data.attending)
+    data.meeting.participants.filter(member=actor).update(attending=data.attending)
     return data.meeting
 
 
