@@ -119,6 +119,8 @@ def test_a_scheduled_meeting_is_in_the_inboxes_of_those_invited(browse, sql):
     for invited in (*TWO, "viewer", "risk"):
         assert waiting(invited) == [(sitting.ref, "answer_invitation")]
     assert waiting("ops") == waiting("ceo") == []
+    with refused("OUT_OF_SCOPE", "not invited"):
+        answer_invitation(who("ceo"), meeting=sitting, attending=True)
     sent(browse("viewer"), "answer_invitation", sitting, attending="no")
     answer_invitation(who("quant"), meeting=sitting, attending=True)
     assert waiting("viewer") == waiting("quant") == []
