@@ -99,12 +99,13 @@ def _walk(
     if not times:
         return
     with software_writes("advance_book", by="broker"):
-        if book.lock().today != today:
+        if book.lock_with_versions().today != today:
             raise RuntimeError("Another worker has moved this book. The job will be tried again.")
         with acting_as("runtime"):
             book.days.filter(status__in=STEPS).update(status="MISSED")
-        cycle.cancel_unfounded_orders(book)
+        tripwires.halt_if_tripped(book)
         for time in times:
+            cycle.cancel_unfounded_orders(book)
             today = _close(book, accounts, today, time, is_latest=time == times[-1])
         if only_to_halt and not cycle.open_halt(book):
             raise _Undone
@@ -163,7 +164,7 @@ def _close(
     traded = [_trade(book, each, previous, time) for each in present]
     sleeves, fills = [each for each, _ in traded], [fill for _, own in traded for fill in own]
     if is_latest:
-        _set_targets(present, sleeves)
+        _set_targets(book, present, sleeves)
     # A version's last close is traded on the book's latest day, which may fall at a later hour.
     is_missed = any(time in each.forward.decides and time != each.traded_bar for each in present)
     closed = book.positions.exclude(version__in=[each.version_id for each in sleeves])
@@ -175,7 +176,6 @@ def _close(
     day = book.days.create(
         bar=time,
         equity=equity,
-        drawdown=tripwires.drawdown_of(book, equity),
         status="MISSED" if is_missed else "DONE",
     )
     for account, sleeve in zip(present, sleeves, strict=True):
@@ -282,14 +282,15 @@ def _trade(
     return sleeve, fills
 
 
-def _set_targets(accounts: list[Account], sleeves: list[Sleeve]) -> None:
+def _set_targets(book: Portfolio, accounts: list[Account], sleeves: list[Sleeve]) -> None:
     """Between rebalances, a new allocation or a tighter limit brings back the last targets traded."""
     over_a_limit = limits.versions_over_a_limit(
+        book,
         {
             (account.allocation.version_id, symbol): each.exposure
             for account in accounts
             for symbol, each in account.sized.items()
-        }
+        },
     )
     for account, sleeve in zip(accounts, sleeves, strict=True):
         if not account.weight:

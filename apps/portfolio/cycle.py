@@ -2,11 +2,12 @@
 
 from decimal import Decimal
 
-from django.db.models import BooleanField, Func, QuerySet
+from django.db.models import BooleanField, Func, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from apps.core.acting import acting_as
 from apps.core.models.fields import Units
-from apps.portfolio.limits import priced, standing_assessments, stopped_versions
+from apps.portfolio.limits import outgrown, priced, standing_assessments, stopped_versions
 from apps.portfolio.models import (
     Halt,
     Order,
@@ -37,7 +38,9 @@ def to_propose(day: TradingDay) -> list[tuple[int, str]]:
 
 
 def to_assess(day: TradingDay) -> list[TradeProposal]:
-    return list(day.proposals.filter(assessments=None).order_by("id"))
+    """Those with no assessment, and those whose assessment no longer fits the limits."""
+    waiting = Q(assessments=None) | Q(pk__in=outgrown(day))
+    return list(day.proposals.filter(waiting).distinct().order_by("id"))
 
 
 def to_approve(day: TradingDay) -> list[RiskAssessment]:
@@ -65,11 +68,14 @@ def open_orders(book: Portfolio) -> QuerySet[Order]:
 
 
 def unfounded_orders(book: Portfolio) -> QuerySet[Order]:
-    """Open ones that a halt, a later assessment or the stopping of their version has overtaken,
-    and those that would miss their approved position without such an order."""
+    """Open ones that a halt, a limit, a later assessment or the stopping of their version has
+    overtaken, and those that would miss their approved position without such an order."""
+    if open_halt(book):
+        return open_orders(book)
     terms = ("id", "approval", "side", "quantity")
     is_founded = Func(*terms, function="mc_is_founded", output_field=BooleanField())
-    return open_orders(book) if open_halt(book) else open_orders(book).exclude(is_founded)
+    is_over = Q(pk__in=RawSQL("SELECT mc_orders_over(%s)", [book.pk]))
+    return open_orders(book).filter(is_over | ~Q(is_founded))
 
 
 def cancel_unfounded_orders(book: Portfolio) -> None:
@@ -82,28 +88,29 @@ def open_halt(book: Portfolio) -> Halt | None:
     return book.halts.filter(cleared_at=None).first()
 
 
-def move_on(book: Portfolio) -> None:
-    day = book.today
-    if day is None or day.status == TradingDay.Status.MISSED:
-        return
+def step_of(day: TradingDay) -> str:
+    """Where a book's latest day stands, going by the record as it is now."""
+    if open_halt(day.portfolio):
+        return "HALTED"
     steps = {
         "TO_PROPOSE": to_propose,
         "TO_ASSESS": to_assess,
         "TO_APPROVE": to_approve,
         "TO_ORDER": to_order,
     }
-    status = (
-        "HALTED"
-        if open_halt(book)
-        else next((name for name, left in steps.items() if left(day)), "DONE")
-    )
-    with acting_as("runtime"):
-        day.update(status=status)
+    return next((name for name, left in steps.items() if left(day)), "DONE")
 
 
-def halt(book: Portfolio, reason: str) -> Halt:
+def move_on(book: Portfolio) -> None:
+    day = book.today
+    if day and day.status != TradingDay.Status.MISSED:
+        with acting_as("runtime"):
+            day.update(status=step_of(day))
+
+
+def halt(book: Portfolio, reason: str, version_id: int | None = None) -> Halt:
     """As whoever is acting. Open orders are cancelled, and positions stay as they are."""
-    halted = Halt.objects.create(portfolio=book, reason=reason)
+    halted = Halt.objects.create(portfolio=book, reason=reason, version_id=version_id)
     cancel_unfounded_orders(book)
     move_on(book)
     return halted

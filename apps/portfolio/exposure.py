@@ -14,7 +14,7 @@ def measure_allocations(book: Portfolio) -> None:
     if book.is_measured():
         return
     allocations = list(book.standing_allocations())
-    weights = [each.weight for each in allocations]
+    weights = [each.weight_in_force for each in allocations]
     measured = runner.history([each.version.design for each in allocations], [*map(float, weights)])
     with software_writes("measure_book", by="broker"):
         if list(book.lock().standing_allocations()) != allocations:

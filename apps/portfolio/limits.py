@@ -1,14 +1,15 @@
 """How much of each proposal the limits leave room for."""
 
 from collections import defaultdict
+from datetime import datetime
 from decimal import ROUND_DOWN, Decimal
 from typing import Any, NamedTuple
 
 from apps.core.database.lookup import prepared
-from apps.portfolio.models import RiskAssessment, TradeProposal, TradingDay
-from apps.strategy.models.versions import STOPPED
+from apps.portfolio.models import Portfolio, RiskAssessment, TradeProposal, TradingDay
 
 SMALLEST_SHARE = Decimal("1e-8")
+SCOPES = ("version", "strategy", "desk", "company")
 # Shares of equity, by version and symbol.
 Exposures = dict[tuple[int, str], Decimal]
 
@@ -19,6 +20,12 @@ class Limit(NamedTuple):
     max_gross: Decimal | None
     max_position: Decimal | None
     max_drawdown: Decimal | None
+    since: datetime | None
+
+    def on_gross(self) -> str:
+        if self.scope == "version":
+            return f"this book's share of the version's capacity, {self.max_gross:.1%} gross"
+        return f"the {self.scope}'s limit of {self.max_gross:.1%} gross"
 
 
 class Ceiling(NamedTuple):
@@ -26,22 +33,35 @@ class Ceiling(NamedTuple):
     limits_applied: list[str]
 
 
-def _rows(function: str, argument: int) -> list[Any]:
-    return prepared(f"SELECT * FROM {function}(%s::bigint)", [argument])
+def _rows(function: str, *arguments: int) -> list[Any]:
+    places = ", ".join(["%s::bigint"] * len(arguments))
+    return prepared(f"SELECT * FROM {function}({places})", arguments)
 
 
-def limits_of(version_id: int) -> list[Limit]:
+def limits_of(book_id: int, version_id: int) -> list[Limit]:
     """The narrowest scope first."""
-    limits = map(Limit._make, _rows("mc_limits", version_id))
-    return sorted(limits, key=lambda limit: ("strategy", "desk", "company").index(limit.scope))
+    limits = map(Limit._make, _rows("mc_limits", book_id, version_id))
+    return sorted(limits, key=lambda limit: SCOPES.index(limit.scope))
 
 
 def priced(day: TradingDay) -> set[tuple[int, str]]:
     return set(_rows("mc_priced", day.pk))
 
 
-def stopped_versions(day: TradingDay) -> set[int]:
-    return set(day.sleeves.filter(version__state__in=STOPPED).values_list("version", flat=True))
+def outgrown(day: TradingDay) -> list[int]:
+    """The proposals that Risk allowed more than it could now."""
+    return [proposal for (proposal,) in _rows("mc_outgrown", day.pk)]
+
+
+def stopped_versions(day: TradingDay) -> dict[int, str]:
+    """Each with what stopped it, in words."""
+    question = """SELECT version_id, mc_stopped_by(%s::bigint, version_id)
+        FROM portfolio_sleeve WHERE day_id = %s::bigint"""
+    return {
+        version: "its version's suspension or retirement" if by == version else "its desk's closure"
+        for version, by in prepared(question, [day.portfolio_id, day.pk])
+        if by
+    }
 
 
 def standing_assessments(day: TradingDay) -> dict[int, RiskAssessment]:
@@ -52,11 +72,11 @@ def standing_assessments(day: TradingDay) -> dict[int, RiskAssessment]:
 
 
 def held_exposures(day: TradingDay) -> Exposures:
-    return {(version, symbol): size for version, symbol, size in _rows("mc_held", day.pk)}
+    return {(version, symbol): held for version, symbol, held, _ in _rows("mc_sizes", day.pk)}
 
 
-def versions_over_a_limit(sizes: Exposures) -> set[int]:
-    limits = {version: limits_of(version) for version in {version for version, _ in sizes}}
+def versions_over_a_limit(book: Portfolio, sizes: Exposures) -> set[int]:
+    limits = {version: limits_of(book.pk, version) for version in {version for version, _ in sizes}}
     gross: dict[Limit, Decimal] = defaultdict(Decimal)
     for (version, _), size in sizes.items():
         for limit in limits[version]:
@@ -75,9 +95,11 @@ def ceilings(
 ) -> dict[int, Ceiling]:
     """Each is cut to the limit on one position. Then all shrink alike into the room that is left.
     They start from what is desired, or from their size in `at_most`."""
-    limits = {pk: limits_of(pk) for pk in day.sleeves.values_list("version", flat=True)}
+    limits = {
+        pk: limits_of(day.portfolio_id, pk) for pk in day.sleeves.values_list("version", flat=True)
+    }
     # Whatever is not being traded stays on the book, and takes up room.
-    taken = {(version, symbol): size for version, symbol, size, _ in _rows("mc_standing", day.pk)}
+    taken = {(version, symbol): size for version, symbol, size, *_ in _rows("mc_standing", day.pk)}
     for each in proposals:
         del taken[each.version_id, each.symbol]
     sizes = {p.pk: abs((at_most or {}).get(p.pk, p.desired_exposure)) for p in proposals}
@@ -86,7 +108,7 @@ def ceilings(
     for each in proposals:
         if each.version_id in stopped and sizes[each.pk]:
             sizes[each.pk] = Decimal(0)
-            applied[each.pk].append("its version's suspension or retirement")
+            applied[each.pk].append(stopped[each.version_id])
         for limit in limits[each.version_id]:
             if limit.max_position is not None and sizes[each.pk] > limit.max_position:
                 sizes[each.pk] = limit.max_position
@@ -105,7 +127,7 @@ def ceilings(
         room, wanted = max(limit.max_gross - used, Decimal(0)), sum(sizes[pk] for pk in within)
         for pk in within if wanted > room else ():
             sizes[pk] = (sizes[pk] * room / wanted).quantize(SMALLEST_SHARE, ROUND_DOWN)
-            applied[pk].append(f"the {limit.scope}'s limit of {limit.max_gross:.1%} gross")
+            applied[pk].append(limit.on_gross())
     return {
         p.pk: Ceiling(sizes[p.pk].copy_sign(p.desired_exposure) + 0, applied[p.pk])
         for p in proposals

@@ -1,14 +1,16 @@
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from apps.core.acting import software
-from apps.core.models import Principal
+from apps.core.models import Entity, Principal
 from apps.core.reads.derived import derived
 from apps.core.reads.inbox import waits
-from apps.portfolio.actions import risk, trading
+from apps.portfolio.actions import restraints, risk, trading
 from apps.portfolio.models import (
+    Allocation,
     Halt,
     Order,
     Portfolio,
@@ -26,19 +28,12 @@ def _days(status: str) -> Callable[[Principal], QuerySet[TradingDay]]:
 waits(trading.propose_trades, "Propose the day's trades")(_days("TO_PROPOSE"))
 waits(trading.approve_trades, "Approve the day's trades")(_days("TO_APPROVE"))
 waits(trading.place_orders, "Place the day's orders")(_days("TO_ORDER"))
+waits(risk.assess_trades, "Assess the day's trades")(_days("TO_ASSESS"))
 
 
-@waits(risk.assess_trades, "Assess the day's trades")
-def to_assess(assessor: Principal) -> QuerySet[TradingDay]:
-    own = TradeProposal.objects.filter(day=OuterRef("pk"), created_by=assessor)
-    return TradingDay.objects.filter(~Exists(own), status="TO_ASSESS")
-
-
-@waits(risk.clear_halt, "Look into the halt, then clear it")
-def halts(reader: Principal) -> QuerySet[Halt]:
-    return Halt.objects.filter(
-        Exists(Principal.objects.filter(pk=reader.pk, kind="HUMAN")), cleared_at=None
-    )
+@waits(restraints.clear_halt, "Look into the halt, then clear it")
+def halts(_: Principal) -> QuerySet[Halt]:
+    return Halt.objects.filter(cleared_at=None)
 
 
 def chain_of(proposals: QuerySet[TradeProposal]) -> list[dict[str, Any]]:
@@ -84,6 +79,20 @@ def sizes(proposal: TradeProposal) -> dict[str, Any]:
 @derived(Portfolio, shown=False)
 def latest_day(book: Portfolio) -> TradingDay | None:
     return book.today
+
+
+@derived(Allocation, shown=False)
+def weight_in_force(allocation: Allocation) -> Decimal:
+    return Decimal(0) if ended_by(allocation) else allocation.weight
+
+
+@derived(Allocation)
+def ended_by(allocation: Allocation) -> Entity | None:
+    """A later allocation, the stopping of its version or the closing of its desk."""
+    later = allocation.portfolio.allocations.filter(
+        version=allocation.version, pk__gt=allocation.pk
+    )
+    return later.order_by("id").first() or allocation.stopped_by
 
 
 @derived(Order)

@@ -7,6 +7,7 @@ from apps.research import runner
 from apps.strategy import gates, lifecycle
 from apps.strategy.gates import CRITERIA, Seen
 from apps.strategy.models import StrategyVersion
+from apps.strategy.models.gates import beside
 
 
 def evaluate(version: StrategyVersion, asked_by: Principal) -> None:
@@ -43,7 +44,7 @@ def _independence(rivals: list[StrategyVersion], measured: dict | None, bound: f
     highest, rival = max(pairs, key=lambda pair: pair[0])
     return Seen(
         highest < bound,
-        f"Its highest correlation is {highest:.2f}, with {rival.ref}.",
+        f"Its highest correlation is {beside(highest, bound, 2)}, with {rival.ref}.",
         highest,
         report,
     )

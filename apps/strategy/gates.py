@@ -7,8 +7,10 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from apps.core.models import Entity
+from apps.core.reads.cells import number, significant
 from apps.research.models import Objection, SealedQuery
 from apps.strategy.models import GateEvaluation, PromotionGate, StrategyVersion
+from apps.strategy.models.gates import beside
 from apps.strategy.models.versions import DEPLOYED
 
 
@@ -24,6 +26,9 @@ class Gate(NamedTuple):
     criterion: str
     # Gate C needs the engine, so the job observes it.
     observe: Callable[[Any, Any], Seen] | None
+
+    def criterion_at(self, threshold: float | None) -> str:
+        return self.criterion.format("" if threshold is None else significant(threshold))
 
 
 def objections_to(version: StrategyVersion) -> QuerySet[Objection]:
@@ -56,7 +61,8 @@ def _statistical(version: StrategyVersion, least: float) -> Seen:
             False, "It has no sealed result, so it has no deflated Sharpe over DEV and SEALED."
         )
     trials = version.design.spec["company_trials"]
-    said = f"Deflated Sharpe is {deflated.value:.3f}, against the company's {trials:,} trials."
+    shown = beside(deflated.value, least, 3)
+    said = f"Deflated Sharpe is {shown}, against the company's {trials:,} trials."
     return Seen(deflated.value >= least, said, deflated.value, deflated)
 
 
@@ -64,7 +70,10 @@ def _benchmark(version: StrategyVersion, margin: float) -> Seen:
     own, naive = _result(version, "sharpe"), _result(version, "benchmark_sharpe")
     if own is None or naive is None or own.split != naive.split:
         return Seen(False, "Its Sharpe or its benchmark's could not be measured.")
-    said = f"On {own.split} its Sharpe is {own.value:.2f}, and the benchmark's {naive.value:.2f}."
+    said = (
+        f"On {own.split} its Sharpe is {number(own.value)}, and the benchmark's {number(naive.value)}: "
+        f"a lead of {beside(own.value - naive.value, margin, 2)}."
+    )
     return Seen(own.value > naive.value + margin, said, own.value - naive.value, own)
 
 
@@ -78,17 +87,20 @@ def _integrity(version: StrategyVersion, _: None) -> Seen:
         return Seen(False, f"{critical.ref} is critical and open.", evidence=critical)
     if doubt := objections.filter(type="SURVIVORSHIP").exclude(status="RESOLVED_REJECTED").first():
         return Seen(False, f"{doubt.ref}, on survivorship, has not been rejected.", evidence=doubt)
-    delisted = version.dataset.latest_version().delisted
-    if len(spec.symbols) > 1 and (left_out := set(delisted) - set(spec.symbols)):
-        return Seen(False, f"Its universe leaves out delisted symbols, such as {min(left_out)}.")
+    data = version.dataset.latest_version()
+    if len(spec.symbols) > 1 and (left_out := set(data.delisted) - set(spec.symbols)):
+        said = f"Its universe leaves out delisted symbols, such as {min(left_out)}."
+        return Seen(False, said, evidence=data)
+    paid = f"It paid {significant(spec.cost_bps)} bps"
     if plan is None or spec.cost_bps < plan.cost_bps:
-        return Seen(False, f"It paid {spec.cost_bps:g} bps, which is less than the desk now does.")
-    universe = (
-        f"It holds the data's {len(delisted)} delisted symbols"
-        if delisted
-        else "The data has no delisted symbol"
-    )
-    return Seen(True, f"No critical objection is open. {universe}. It paid {spec.cost_bps:g} bps.")
+        return Seen(False, f"{paid}, which is less than the desk now does.", evidence=plan)
+    if not data.delisted:
+        universe = "Its data has no delisted symbol, so survivorship could not be checked"
+    elif len(spec.symbols) > 1:
+        universe = f"It holds its data's {len(data.delisted)} delisted symbols"
+    else:
+        universe = "It trades one symbol, so survivorship was not checked"
+    return Seen(True, f"No critical objection is open. {universe}. {paid}.", evidence=data)
 
 
 def _replication(version: StrategyVersion, _: None) -> Seen:
@@ -117,7 +129,7 @@ def _capacity(version: StrategyVersion, intended: float) -> Seen:
         return Seen(False, "Its prices have no volume, so its capacity is unknown.")
     return Seen(
         capacity.value >= intended,
-        f"Its capacity is {capacity.value:,.0f}.",
+        f"Its capacity is {beside(capacity.value, intended, 0)}.",
         capacity.value,
         capacity,
     )
@@ -126,19 +138,19 @@ def _capacity(version: StrategyVersion, intended: float) -> Seen:
 CRITERIA = {
     "A": Gate(
         "Statistical Researcher",
-        "Deflated Sharpe over DEV and SEALED is at least {:g}, against every trial of the company.",
+        "Deflated Sharpe over DEV and SEALED is at least {}, against every trial of the company.",
         _statistical,
     ),
     "B": Gate(
-        "Validation Researcher", "Its Sharpe exceeds its benchmark's by more than {:g}.", _benchmark
+        "Validation Researcher", "Its Sharpe exceeds its benchmark's by more than {}.", _benchmark
     ),
     "C": Gate(
-        "Correlation Analyst", "Its correlation with every deployed version is under {:g}.", None
+        "Correlation Analyst", "Its correlation with every deployed version is under {}.", None
     ),
     "D": Gate(
         "Research Auditor",
-        "No critical objection is open, its universe is point-in-time, and its costs are at least "
-        "the desk's.",
+        "No critical objection is open, it holds every delisted symbol that its data has, and its "
+        "costs are at least the desk's.",
         _integrity,
     ),
     "E": Gate(
@@ -147,7 +159,5 @@ CRITERIA = {
         _replication,
     ),
     "F": Gate("Custodian", "Exactly one sealed query was made, and it passed.", _custody),
-    "G": Gate(
-        "Capital Allocation Analyst", "Its capacity covers an allocation of {:,.0f}.", _capacity
-    ),
+    "G": Gate("Capital Allocation Analyst", "Its capacity covers an allocation of {}.", _capacity),
 }

@@ -55,8 +55,15 @@ listing(DegradationRule, "version max_drawdown max_shortfall", "What would degra
 
 
 @panel(Strategy, "strategy/version.html")
-def its_latest_version(request: Any, strategy: Strategy) -> dict[str, Any] | None:
-    return standing(request, strategy.current_version) if strategy.current_version else None
+def its_leading_version(request: Any, strategy: Strategy) -> dict[str, Any] | None:
+    version = strategy.leading_version
+    return standing(request, version) if version else None
+
+
+@panel(Component, "strategy/component.html")
+def uses(request: Any, component: Component) -> dict[str, Any]:
+    versions = StrategyVersion.objects.filter(pieces__component=component)
+    return {"versions": versions.select_related("strategy").order_by("-id")[:SHOWN]}
 
 
 @panel(StrategyVersion, "strategy/version.html")

@@ -8,13 +8,8 @@ from apps.org.actions.meetings import convene_meeting, take_turn
 from apps.org.models import Meeting
 from apps.portfolio import broker
 from apps.portfolio.actions.books import allocate, open_book
-from apps.portfolio.actions.risk import (
-    assess_trade,
-    assess_trades,
-    clear_halt,
-    halt_book,
-    set_limits,
-)
+from apps.portfolio.actions.restraints import clear_halt, halt_book, set_limits
+from apps.portfolio.actions.risk import assess_trade, assess_trades
 from apps.portfolio.actions.trading import approve_trades, place_orders, propose_trades
 from apps.portfolio.models import Portfolio
 from apps.research.actions.review import replicate
@@ -134,7 +129,9 @@ def _sit_the_committee(version: StrategyVersion) -> None:
     )
     for speaker, body in said.items():
         take_turn(who(speaker), meeting=meeting, kind="POSITION", stance="SUPPORTS", body=body)
-    decide_in_meeting(who("strat"), meeting=meeting, rationale="Nothing stands against it.")
+    decide_in_meeting(
+        who("strat"), meeting=meeting, outcome="APPROVED", rationale="Nothing stands against it."
+    )
 
 
 def _open(name: str, mode: str, weights: dict[StrategyVersion, str], why: str) -> Portfolio:
@@ -176,6 +173,21 @@ def _next_day(book: Portfolio, forward_bars: int) -> Any:
     return book.today
 
 
+def _tighten_a_limit(day: Any) -> None:
+    """After the orders are placed, so those beyond it are cancelled and go round again."""
+    set_limits(
+        who("risk"),
+        subject=Company.objects.get(),
+        max_gross="1",
+        max_position="0.2",
+        max_drawdown="0.1",
+        reason="Smaller positions, while days can still be missed.",
+    )
+    assess_trades(who("risk"), day=day)
+    approve_trades(who("trade"), day=day)
+    place_orders(who("trade"), day=day)
+
+
 def _run_days(book: Portfolio) -> None:
     # Nobody comes on the third day, so it is missed.
     for forward_bars in (1, 2, 4):
@@ -192,6 +204,7 @@ def _run_days(book: Portfolio) -> None:
         assess_trades(who("risk"), day=day)
         approve_trades(who("trade"), day=day)
         place_orders(who("trade"), day=day)
+    _tighten_a_limit(day)
     _next_day(book, synthetic.FORWARD_BARS)
     halted = halt_book(who("board"), book=book, reason="A day was missed. Stop until we know why.")
     clear_halt(who("board"), halt=halted, reason="The planner was not running. It is now.")

@@ -6,7 +6,8 @@ import psycopg
 import pytest
 
 from apps.org.actions.staffing import set_charters
-from apps.portfolio.actions.risk import assess_trade, clear_halt, halt_book, set_limits
+from apps.portfolio.actions.restraints import clear_halt, halt_book, set_limits
+from apps.portfolio.actions.risk import assess_trade
 from apps.portfolio.models import Fill, Order, Portfolio, TradeApproval
 from tests.support.cast import fresh, refused, who
 from tests.support.sql import racing

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 
 from apps.core.models import Company
-from apps.portfolio.actions.risk import assess_trade, clear_halt, set_limits
+from apps.portfolio.actions.restraints import clear_halt, set_limits
+from apps.portfolio.actions.risk import assess_trade
 from apps.portfolio.actions.trading import approve_trades
 from apps.portfolio.models import Fill, Order, Portfolio, PostTradeReport
-from apps.strategy.actions.validating import retire_version
+from apps.strategy.actions.stopping import retire_version
 from tests.support.cast import fresh, refused, waiting, who
 from tests.support.trading import (
     BARS,
@@ -155,7 +156,7 @@ def test_its_registered_rule_degrades_a_paper_version(db):
     day = run(paper, 2)
     assert momentum().state == "MONITORING"
     next_day(paper, table=against_its_positions(day))
-    assert momentum().state == "DEGRADED" and "past the registered 15.0%" in momentum().reason
+    assert momentum().state == "DEGRADED" and "past the registered 15%" in momentum().reason
     next_day(paper)
     assert momentum().state == "MONITORING"
 
@@ -178,7 +179,7 @@ def test_a_retired_version_is_sold_off_and_a_delisted_symbol_closed(simulation):
 
 def test_a_book_of_two_versions_has_their_correlation_and_a_backtest_its_curve(simulation, browse):
     other = tested(composed(component("rank(-change(close, 20))")))
-    with refused("OVER_LIMIT", "add up to 1"):
+    with refused("OVER_LIMIT", "add up to 100%"):
         allocated(simulation, other, "0.1")
     replay = book("Replay", "BACKTEST")
     for portfolio in (simulation, replay):

@@ -4,9 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from apps.portfolio.actions.risk import assess_trade, halt_book, set_limits
+from apps.portfolio.actions.restraints import halt_book, set_limits
+from apps.portfolio.actions.risk import assess_trade
 from apps.portfolio.models import Fill, Order, Portfolio
-from apps.strategy.actions.validating import retire_version
+from apps.strategy.actions.stopping import retire_version
 from tests.portfolio.test_chain import approve, assess, order
 from tests.portfolio.test_cycle import run
 from tests.support.cast import fresh, refused, who
@@ -180,5 +181,5 @@ def test_a_backtest_is_not_halted_and_a_book_has_no_limits_of_its_own(db, sql):
         halt_book(who("risk"), book=replay, reason="So")
     with sql.refused("risk", "halt_is_of_a_book_that_trades"):
         sql.insert("portfolio_halt", portfolio_id=replay, reason="So", cleared_reason="")
-    with refused("INVALID_INPUT", "the company, a desk or a strategy"):
+    with refused("WRONG_KIND", "company, desk, strategy"):
         set_limits(who("risk"), subject=replay, max_gross="1", reason="So")

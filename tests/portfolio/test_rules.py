@@ -6,13 +6,16 @@ from decimal import Decimal
 import pytest
 
 from apps.org.actions.decisions import decide_in_meeting
-from apps.portfolio.actions.risk import set_limits
+from apps.portfolio.actions.restraints import set_limits
 from apps.portfolio.models import Portfolio, RiskLimit
-from apps.strategy.actions.validating import retire_version
-from tests.portfolio.test_chain import approve, both_sides, order
-from tests.support.cast import meeting, who
+from apps.strategy.actions.stopping import retire_version
+from tests.portfolio.test_chain import approve, assess, both_sides, order
+from tests.support.cast import meeting, refused, who
+from tests.support.sql import racing
 from tests.support.trading import (
+    allocated,
     book,
+    close_desk,
     component,
     composed,
     momentum,
@@ -117,3 +120,55 @@ def test_an_order_that_a_halt_left_open_is_not_filled_until_it_is_cleared(sql):
         sql.update(day.portfolio.halts.get(), cleared_reason="Fine")
     with sql.as_("broker"):
         sql.insert("portfolio_fill", **fill)
+
+
+def test_gate_g_bounds_all_paper_books_together_even_in_a_race(connect):
+    version, first, second = validated(momentum()), connect(), connect()
+    one, other = allocator(first, book("One", "PAPER")), allocator(second, book("Other", "PAPER"))
+
+    def rival():
+        with second.as_("pm"):
+            other(version, "0.5")
+
+    with racing(first, "pm", rival) as outcome:
+        one(version, "0.6")
+    assert outcome[0].diag.constraint_name == "allocation_is_within_gate_g"
+    with second.as_("pm"):
+        other(version, "0.4")
+    with refused("OVER_LIMIT", "other paper books"):
+        allocated(book("Third", "PAPER"), version, "0.01")
+
+
+def test_books_that_share_prices_share_a_currency_even_in_a_race(connect):
+    first, second, other = connect(), connect(), tested(composed(component("close > 0")))
+    dollars, yen = Portfolio.objects.get(), book("Yen", base_currency="JPY")
+    with refused("WRONG_CURRENCY"):
+        allocated(yen, other)
+    allocated(dollars, momentum(), "0")
+    in_yen, in_dollars = allocator(first, yen), allocator(second, dollars)
+
+    def rival():
+        with second.as_("pm"):
+            in_dollars(momentum(), "1")
+
+    with racing(first, "pm", rival) as outcome:
+        in_yen(other, "1")
+    assert outcome[0].diag.constraint_name == "prices_have_one_currency"
+    with second.refused("pm", "prices_have_one_currency"):
+        in_dollars(momentum(), "1")
+
+
+def test_a_closed_desk_takes_no_allocation(sql):
+    allocate = allocator(sql, Portfolio.objects.get())
+    close_desk()
+    with sql.refused("pm", "book_runs_open_desks"):
+        allocate(momentum(), "0.5")
+    with sql.as_("pm"):
+        allocate(momentum(), "0")
+
+
+def test_a_trade_of_a_past_day_is_assessed_only_while_it_has_an_open_order(sql):
+    day = worked(next_day(Portfolio.objects.get()))
+    next_day(day.portfolio)
+    with sql.refused("risk", "assessment_is_of_a_live_trade"):
+        assess(sql, day.proposals.first(), "VETO")

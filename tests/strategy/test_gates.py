@@ -4,11 +4,11 @@ from apps.org.actions.decisions import decide_in_meeting
 from apps.org.actions.meetings import take_turn
 from apps.research.actions.review import replicate
 from apps.strategy import gates
+from apps.strategy.actions.stopping import retire_version
 from apps.strategy.actions.validating import (
     evaluate_gates,
     promote_version,
     register_gates,
-    retire_version,
 )
 from apps.strategy.actions.validating import test_version as run_version
 from tests.support.cast import fresh, meeting, objection, refused, waiting, who
@@ -31,6 +31,10 @@ def failed(version):
     return "".join(gate.gate for gate, seen in gates.standing(version) if not seen.passed)
 
 
+def steps(version, name):
+    return [action for ref, action in waiting(name) if ref == version.ref]
+
+
 def test_each_step_waits_in_an_inbox_on_the_way_to_validated(db):
     version = composed(component("rank(close / ema(close, 60))"))
     assert (version.ref, "register_gates") in waiting("valid")
@@ -47,8 +51,10 @@ def test_each_step_waits_in_an_inbox_on_the_way_to_validated(db):
     replicate(who("valid"), target=version, cost_multiple=1.5)
     work()
     assert failed(evaluated(version)) == ""
-    assert (version.ref, "promote_version") in waiting("strat")
-    assert fresh(validated(version)).promoted_at
+    assert steps(version, "strat") == ["convene_meeting"] and not steps(version, "risk")
+    committee(version)
+    assert steps(version, "strat") == ["promote_version"]
+    assert promote_version(who("strat"), version=version).promoted_at
     moves = [
         each.detail.split(".")[0] for each in version.lineage.filter(act="MOVED").order_by("id")
     ]
@@ -158,7 +164,7 @@ def test_a_version_that_could_not_be_measured_has_no_gates_to_evaluate(db):
     version = tested(composed(component("close < 0"), otherwise="FLAT"))
     assert version.design.verdict.cause == "SCIENTIFIC_FAILURE"
     assert not evaluate_gates.is_offered(who("valid"), version)
-    with refused("INVALID_INPUT", "measured verdict"):
+    with refused("WRONG_STATE", "measured verdict"):
         evaluate_gates(who("valid"), version=version)
 
 

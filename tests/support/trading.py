@@ -1,13 +1,19 @@
 """Strategies and books, set up through real actions. The `trading` company starts with one of each."""
 
 from functools import cache
+from html import unescape
+from urllib.parse import urlencode
 
 import numpy as np
+from django.utils.html import strip_tags
 
+from apps.core.models import Company
 from apps.org.actions.decisions import decide_in_meeting
+from apps.org.actions.desks import propose_desk_closure
 from apps.org.actions.meetings import take_turn
 from apps.org.models import Meeting
 from apps.portfolio.actions.books import allocate, open_book
+from apps.portfolio.actions.restraints import set_limits
 from apps.portfolio.actions.risk import assess_trades
 from apps.portfolio.actions.trading import approve_trades, place_orders, propose_trades
 from apps.research.actions.review import replicate
@@ -17,6 +23,7 @@ from apps.strategy.actions.composing import compose_strategy, write_component
 from apps.strategy.models import Strategy
 from tests.support import cast, markets
 from tests.support.cast import fresh, meeting, prices, who
+from tests.support.forms import forms_in
 from tests.support.jobs import work
 
 BARS, MOMENTUM = 2000, "rank(close / ema(close, 40))"
@@ -95,7 +102,9 @@ def committee(version, heard=("risk", "audit"), **decision):
     )
     for speaker in heard:
         take_turn(who(speaker), meeting=sitting, body="Here")
-    return decide_in_meeting(who("strat"), meeting=sitting, rationale="So", **decision)
+    return decide_in_meeting(
+        who("strat"), meeting=sitting, rationale="So", **{"outcome": "APPROVED", **decision}
+    )
 
 
 def validated(version):
@@ -119,6 +128,18 @@ def allocated(portfolio, version, weight="1"):
     return portfolio
 
 
+def close_desk(desk="EQUITIES"):
+    return cast.carried(propose_desk_closure, desk=desk)
+
+
+def plan_desk(**limits):
+    return cast.vote("board", cast.desk_proposal(desk="EQUITIES", **limits))
+
+
+def limit(subject=None, **limits):
+    return set_limits(who("risk"), subject=subject or Company.objects.get(), reason="So", **limits)
+
+
 def next_day(portfolio, bars=1, table=None):
     """Bring in more FORWARD bars."""
     table, last = closes() if table is None else table, momentum().dataset.latest_version().last
@@ -138,3 +159,19 @@ def holding_all(**changes):
     """A book of its own, and its version that holds four symbols equally."""
     version = tested(composed(component("close > 0"), symbols=["S0, S1, S2, S3"], **changes))
     return allocated(book("Holder"), version), version
+
+
+def form_of(client, action, **subject):
+    """The address of an action's form, and the form as it opens."""
+    url = f"/do/{action}/?{urlencode({name: each.ref for name, each in subject.items()})}"
+    return url, form_at(client, url)
+
+
+def form_at(client, url):
+    path = url.partition("?")[0]
+    forms = forms_in(client.get(url).text)
+    return next(each for each in forms if each.attributes.get("action", "").startswith(path))
+
+
+def words_on(client, record):
+    return " ".join(unescape(strip_tags(client.get(record.get_absolute_url()).text)).split())

@@ -1,3 +1,3 @@
-from apps.portfolio.actions import books, risk, trading
+from apps.portfolio.actions import books, restraints, risk, trading
 
-__all__ = ["books", "risk", "trading"]
+__all__ = ["books", "restraints", "risk", "trading"]

@@ -1,7 +1,8 @@
-from apps.portfolio.models.books import Allocation, ExposureSnapshot, Portfolio, Sleeve, TradingDay
+from apps.portfolio.models.allocations import Allocation
+from apps.portfolio.models.books import ExposureSnapshot, Portfolio, Sleeve, TradingDay
 from apps.portfolio.models.chain import Order, RiskAssessment, TradeApproval, TradeProposal
 from apps.portfolio.models.fills import Fill, Position, PostTradeReport
-from apps.portfolio.models.risk import Halt, RiskLimit
+from apps.portfolio.models.risk import Halt, RiskLimit, TradingDesk
 
 __all__ = [
     "Allocation",
@@ -18,4 +19,5 @@ __all__ = [
     "TradeApproval",
     "TradeProposal",
     "TradingDay",
+    "TradingDesk",
 ]

@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from django.db import models
 from django.db.models import Q, QuerySet
@@ -9,13 +9,19 @@ from apps.core.database.rules import UPDATE, Derive, Rule, check, lock_row, uniq
 from apps.core.models import Artifact, Entity, Part
 from apps.core.models.base import InProgress
 from apps.core.models.fields import Cash, Markdown, Share, choices
-from apps.org.models import Decision
 from apps.research.models import Dataset, Targets
 from apps.strategy.models import StrategyVersion
-from apps.strategy.models.versions import DEPLOYED, STOPPED
+
+if TYPE_CHECKING:
+    from apps.portfolio.models.allocations import Allocation
 
 # Every write along a book's chain takes this lock first, so none of them can cross.
 LOCK_BOOK = lock_row("portfolio_portfolio", "NEW.portfolio_id")
+# An order or a fill goes on to lock the book's versions, so that none is stopped meanwhile.
+LOCK_VERSIONS = """PERFORM FROM strategy_strategyversion WHERE id IN (SELECT version_id
+    FROM portfolio_allocation WHERE portfolio_id = NEW.portfolio_id) ORDER BY id FOR NO KEY UPDATE;"""
+# A new limit, or a desk's closing, waits for the trades under way in any book.
+LOCK_BOOKS = "PERFORM FROM portfolio_portfolio ORDER BY id FOR NO KEY UPDATE;"
 OF_BOOK = "(SELECT name FROM portfolio_portfolio p WHERE p.id = portfolio_id)"
 STEPS = {
     "TO_PROPOSE": "the Trade Planner to propose its trades",
@@ -58,6 +64,11 @@ def horizon_of(feeds: list[Feed]) -> datetime:
     return min(latest, *(each.reach for each in feeds if not each.has_stalled_by(latest)))
 
 
+def fall_from(peak: Decimal, equity: Decimal) -> Decimal:
+    """Pages do not read the stored drawdown, which in older days counts from a cleared halt."""
+    return min(1 - equity / max(peak, Decimal(1)), Decimal(1))
+
+
 class Portfolio(Entity):
     """A book. No mode moves real money."""
 
@@ -82,6 +93,13 @@ class Portfolio(Entity):
 
     def __str__(self) -> str:
         return self.name
+
+    def lock_with_versions(self) -> Portfolio:
+        """In the order in which an order or a fill does."""
+        self.lock()
+        held = StrategyVersion.objects.filter(pk__in=self.allocations.values("version"))
+        list(held.order_by("id").select_for_update(no_key=True).values("pk"))
+        return self
 
     def standing_allocations(self) -> QuerySet[Allocation]:
         related = self.allocations.select_related(
@@ -147,92 +165,6 @@ class Portfolio(Entity):
         return f"{self.waits_for()} {self.today}"
 
 
-class Allocation(Entity):
-    """A version's share of a book's equity. The latest for each version stands."""
-
-    portfolio = models.ForeignKey(
-        Portfolio, models.PROTECT, related_name="allocations", verbose_name="book"
-    )
-    version = models.ForeignKey(StrategyVersion, models.PROTECT, related_name="allocations")
-    weight = Share()
-    capacity = models.FloatField(null=True)
-    decision = models.OneToOneField(Decision, models.PROTECT, related_name="+")
-
-    prefix = "ALC"
-    title_sql = f"""round(weight * 100, 1) || '% of ' || {OF_BOOK} || ' to '
-        || (SELECT ref FROM strategy_strategyversion v WHERE v.id = version_id)"""
-
-    class Meta:
-        constraints = [check("weight_is_a_share", Q(weight__range=(0, 1)), "A weight is 0 to 1.")]
-        triggers = [
-            Derive(
-                "capacity",
-                first=LOCK_BOOK + lock_row("strategy_strategyversion", "NEW.version_id", "SHARE"),
-                # What gate G reads. Ports and replications carry the same version.
-                capacity="""(SELECT e.value FROM research_result e
-                    JOIN research_run run ON run.id = e.run_id
-                    JOIN research_registration r ON r.id = run.registration_id AND r.attempt = 1
-                    JOIN research_hypothesis h ON h.id = r.hypothesis_id
-                    JOIN strategy_strategyversion v ON v.id = e.version_id
-                    JOIN strategy_strategy s ON (s.id, s.desk_id) = (v.strategy_id, h.desk_id)
-                    WHERE e.version_id = NEW.version_id AND e.metric = 'capacity' AND e.judged
-                    ORDER BY e.id DESC LIMIT 1)""",
-            ),
-            Rule(
-                "allocation_is_decided_in_a_meeting",
-                require="""SELECT (d.outcome, m.about_id) = ('APPROVED', NEW.portfolio_id)
-                        AND mc_is_new(d.id, d.created_by_id)
-                    FROM org_decision d JOIN org_meeting m ON m.id = d.meeting_id
-                    WHERE d.id = NEW.decision_id""",
-                code="NOT_DECIDED",
-                message="An allocation is the decision of a meeting about its book, written by its chair.",
-            ),
-            Rule(
-                "book_runs_frozen_versions",
-                require=f"""SELECT (v.state NOT IN {STOPPED} OR NEW.weight = 0) AND EXISTS (
-                        SELECT FROM research_run run
-                        JOIN research_registration r ON r.id = run.registration_id AND r.attempt = 1
-                        JOIN research_hypothesis h ON h.id = r.hypothesis_id AND h.verdict_id IS NOT NULL
-                        JOIN strategy_strategy s ON s.desk_id = h.desk_id AND s.id = v.strategy_id
-                        WHERE run.version_id = v.id
-                        AND (run.status, run.computed_by) = ('COMPLETED', 'ENGINE'))
-                    FROM strategy_strategyversion v WHERE v.id = NEW.version_id""",
-                code="WRONG_STATE",
-                message="A book runs a version that has been tested, which fixes its parameters, "
-                "and that is neither suspended nor retired.",
-            ),
-            Rule(
-                "paper_takes_validated",
-                only_if="NEW.weight > 0 AND (SELECT mode FROM portfolio_portfolio "
-                "WHERE id = NEW.portfolio_id) = 'PAPER'",
-                require=f"SELECT state IN {DEPLOYED} FROM strategy_strategyversion WHERE id = NEW.version_id",
-                code="NOT_VALIDATED",
-                message="A paper book takes validated versions. Run this one in a simulation book.",
-            ),
-            Rule(
-                "allocation_is_within_gate_g",
-                require="""NOT EXISTS (SELECT FROM portfolio_portfolio p, strategy_promotiongate g
-                    WHERE p.id = NEW.portfolio_id AND (g.version_id, g.gate) = (NEW.version_id, 'G')
-                    AND p.mode = 'PAPER' AND NEW.weight * p.initial_equity > g.threshold)""",
-                code="OVER_LIMIT",
-                message="That is more than the allocation for which its capacity was checked.",
-            ),
-            Rule(
-                "weights_add_up_to_one_at_most",
-                require="""SELECT NEW.weight + coalesce(sum(weight), 0) <= 1 FROM (
-                    SELECT DISTINCT ON (version_id) weight FROM portfolio_allocation
-                    WHERE portfolio_id = NEW.portfolio_id AND version_id <> NEW.version_id
-                    ORDER BY version_id, id DESC) standing""",
-                code="OVER_LIMIT",
-                message="A book's weights add up to 1 at most. Lower another first.",
-            ),
-        ]
-
-    @property
-    def weight_in_force(self) -> Decimal:
-        return Decimal(0) if self.version.state in STOPPED else self.weight
-
-
 class TradingDay(Entity):
     """One FORWARD bar of a book: how it stood at that close, and how far its cycle came."""
 
@@ -245,7 +177,8 @@ class TradingDay(Entity):
     status = models.TextField(choices=Status)
     cash = Cash(db_default=0)
     equity = Cash()
-    drawdown = Share()
+    peak = Cash("highest equity so far", db_default=0)
+    drawdown = Share(db_default=0)
 
     found_sql = "false"
     prefix, title_sql = "DAY", f"{OF_BOOK} || ' on ' || (bar AT TIME ZONE 'UTC')::date"
@@ -261,6 +194,9 @@ class TradingDay(Entity):
                 cash="""(SELECT initial_equity FROM portfolio_portfolio WHERE id = NEW.portfolio_id)
                     + (SELECT coalesce(sum(cash_flow), 0) FROM portfolio_fill
                     WHERE portfolio_id = NEW.portfolio_id)""",
+                peak="""(SELECT greatest(max(equity), NEW.equity) FROM portfolio_tradingday
+                    WHERE portfolio_id = NEW.portfolio_id)""",
+                drawdown="least(1 - NEW.equity / greatest(NEW.peak, 1), 1)",
             ),
             Rule(
                 "days_go_forward",
@@ -281,6 +217,9 @@ class TradingDay(Entity):
 
     def waits_for(self) -> str:
         return STEPS.get(self.status, "")
+
+    def show_drawdown(self) -> str:
+        return f"{fall_from(self.peak, self.equity):.1%}"
 
 
 class Sleeve(Part):
@@ -303,6 +242,10 @@ class Sleeve(Part):
     class Meta:
         constraints = [unique("one_sleeve_a_day", "day version", "That sleeve exists.")]
         triggers = [written_with("day", "portfolio_tradingday")]
+
+    @property
+    def was_validated(self) -> bool:
+        return self.version.was_validated_by(self.created_at)
 
     def price(self, symbol: str) -> Decimal:
         return Decimal(self.prices[symbol])

@@ -6,14 +6,14 @@ from django.db.models import Q
 from apps.core.database.rules import Derive, Lifecycle, Rule, check, unique
 from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown, Share, Units, choices
-from apps.portfolio.models.books import LOCK_BOOK, Portfolio, TradingDay
+from apps.portfolio.models.books import LOCK_BOOK, LOCK_VERSIONS, Portfolio, TradingDay
 from apps.strategy.models import StrategyVersion
 
 PERMITTING = ("ALLOW", "SHRINK")
 PROPOSED = "(SELECT {} FROM portfolio_tradeproposal p WHERE p.id = {})"
 SYMBOL = PROPOSED.format("symbol", "proposal_id")
 ORDERED = "mc_units(NEW.side, NEW.quantity)"
-IS_STOPPED = PROPOSED.format("mc_is_stopped(version_id)", "NEW.proposal_id")
+IS_STOPPED = PROPOSED.format("mc_is_stopped(portfolio_id, version_id)", "NEW.proposal_id")
 
 
 def _book_of(proposal: str) -> str:
@@ -25,7 +25,8 @@ def stopped_only_closes(noun: str, require: str) -> Rule:
         f"{noun}_adds_nothing_once_stopped",
         require=require,
         code="WRONG_STATE",
-        message="Its version is suspended or retired, so its positions can only be closed.",
+        message="Its version is suspended or retired, or its desk has closed, "
+        "so its positions can only be closed.",
     )
 
 
@@ -46,6 +47,26 @@ def book_is_not_halted(noun: str) -> Rule:
         "AND cleared_at IS NULL)",
         code="HALTED",
         message="This book is halted. A person must clear the halt first.",
+    )
+
+
+def no_drawdown_is_passed(noun: str) -> Rule:
+    """A drawdown limit holds from when it is set, and not from when the runtime halts the book."""
+    return Rule(
+        f"tripwire_stops_the_{noun}",
+        require="NOT EXISTS (SELECT FROM mc_tripwires(NEW.portfolio_id) WHERE fall >= max_drawdown)",
+        code="HALTED",
+        message="This book has reached a drawdown limit, which halts it.",
+    )
+
+
+def _within_the_limits(noun: str) -> Rule:
+    day = PROPOSED.format("day_id", "NEW.proposal_id")
+    return Rule(
+        f"{noun}_within_the_limits_in_force",
+        require=f"NEW.proposal_id NOT IN (SELECT mc_outgrown({day}))",
+        code="OVER_LIMIT",
+        message="What Risk allowed no longer fits the limits. Risk must assess this trade again.",
     )
 
 
@@ -91,17 +112,19 @@ class TradeProposal(Entity):
                 "desire",
                 first="NEW.portfolio_id := (SELECT portfolio_id FROM portfolio_tradingday "
                 "WHERE id = NEW.day_id);" + LOCK_BOOK,
-                desired_exposure="""(SELECT CASE WHEN s.weight = 0 OR mc_is_stopped(s.version_id) THEN 0
+                desired_exposure="""(SELECT CASE
+                        WHEN s.weight = 0 OR mc_is_stopped(NEW.portfolio_id, s.version_id) THEN 0
                         WHEN t.id IS NOT NULL
                         THEN trunc(s.weight * coalesce((t.weights->NEW.symbol)::numeric, 0), 8) END
                     FROM portfolio_sleeve s LEFT JOIN research_targets t ON t.id = s.targets_id
                     WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id)
                     AND (NEW.version_id, NEW.symbol) IN (SELECT * FROM mc_priced(NEW.day_id)))""",
-                # What asks for the trade: the version's stopping, its targets, or an allocation of nothing.
-                rationale_id="""(SELECT CASE WHEN mc_is_stopped(s.version_id) THEN s.version_id
-                        ELSE coalesce(s.targets_id, (SELECT max(id) FROM portfolio_allocation
-                            WHERE (portfolio_id, version_id, weight) = (NEW.portfolio_id, s.version_id, 0)))
-                        END
+                # What asks for the trade: what stopped the version, its targets, or an allocation of nothing.
+                rationale_id="""(SELECT coalesce(mc_stopped_by(NEW.portfolio_id, s.version_id), s.targets_id,
+                        (SELECT max(id) FROM portfolio_allocation
+                        WHERE (portfolio_id, version_id, weight) = (NEW.portfolio_id, s.version_id, 0)),
+                        -- Its desk closed, and it has been allocated again since this day began.
+                        NEW.day_id)
                     FROM portfolio_sleeve s
                     WHERE (s.day_id, s.version_id) = (NEW.day_id, NEW.version_id))""",
             ),
@@ -146,6 +169,16 @@ class RiskAssessment(Entity):
                 message="Nobody assesses their own proposal. It takes someone else in Risk.",
             ),
             Rule(
+                "assessment_is_of_a_live_trade",
+                require=PROPOSED.format(
+                    """day_id = mc_today(portfolio_id) OR EXISTS (SELECT FROM portfolio_order
+                        WHERE proposal_id = p.id AND status = 'SUBMITTED')""",
+                    "NEW.proposal_id",
+                ),
+                code="DAY_IS_OVER",
+                message="This trade's day is over, and it has no open order.",
+            ),
+            Rule(
                 "decision_suits_the_size",
                 require="""CASE NEW.decision WHEN 'ALLOW' THEN NEW.allowed_exposure = NEW.desired_exposure
                     WHEN 'SHRINK' THEN NEW.allowed_exposure <> NEW.desired_exposure
@@ -169,7 +202,8 @@ class RiskAssessment(Entity):
             Rule(
                 "risk_keeps_within_the_limits",
                 only_if="NEW.allowed_exposure <> 0",
-                require="""NOT EXISTS (SELECT FROM portfolio_tradeproposal p, mc_limits(p.version_id) l
+                require="""NOT EXISTS (SELECT FROM portfolio_tradeproposal p,
+                        mc_limits(p.portfolio_id, p.version_id) l
                     WHERE p.id = NEW.proposal_id AND (abs(NEW.allowed_exposure) > l.max_position
                         OR l.max_gross IS NOT NULL AND abs(NEW.allowed_exposure)
                             + mc_gross_beside(p.id, l.subject) > l.max_gross
@@ -177,7 +211,8 @@ class RiskAssessment(Entity):
                             (SELECT size FROM mc_standing(p.day_id) own
                             WHERE (own.version_id, own.symbol) = (p.version_id, p.symbol))))))""",
                 code="OVER_LIMIT",
-                message="That would pass a limit of the strategy, its desk or the company. Allow less.",
+                message="That would pass the version's capacity, or a limit of its strategy, "
+                "its desk or the company. Allow less.",
             ),
         ]
 
@@ -215,6 +250,7 @@ class TradeApproval(Entity):
                 message="The final size is on the side that Risk allowed, and no larger.",
             ),
             book_is_not_halted("approval"),
+            _within_the_limits("approval"),
             stopped_only_closes("approval", f"NEW.final_target = 0 OR NOT {IS_STOPPED}"),
             _on_the_latest_day("approval", PROPOSED.format("day_id", "NEW.proposal_id")),
         ]
@@ -248,7 +284,7 @@ class Order(Entity):
             Derive(
                 "terms",
                 first="NEW.proposal_id := (SELECT proposal_id FROM portfolio_tradeapproval "
-                "WHERE id = NEW.approval_id);" + _book_of("NEW.proposal_id"),
+                "WHERE id = NEW.approval_id);" + _book_of("NEW.proposal_id") + LOCK_VERSIONS,
                 symbol=PROPOSED.format("symbol", "NEW.proposal_id"),
                 # Not the day's bar: prices may have come in that the book has not reached yet.
                 after_bar="""(SELECT max(later.last) FROM portfolio_tradeproposal p
@@ -259,6 +295,8 @@ class Order(Entity):
             ),
             Lifecycle("status", "SUBMITTED", {"SUBMITTED": "FILLED CANCELLED"}),
             book_is_not_halted("order"),
+            no_drawdown_is_passed("order"),
+            _within_the_limits("order"),
             stopped_only_closes("order", f"NOT mc_adds_to_stopped(NEW.approval_id, {ORDERED})"),
             assessment_stands(
                 "order",

@@ -9,11 +9,12 @@ from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, unique
 from apps.core.models import Entity
 from apps.core.models.fields import Cash, Price, Units
 from apps.portfolio.accounting import Holding
-from apps.portfolio.models.books import LOCK_BOOK, Portfolio
+from apps.portfolio.models.books import LOCK_BOOK, LOCK_VERSIONS, Portfolio
 from apps.portfolio.models.chain import (
     Order,
     TradeProposal,
     book_is_not_halted,
+    no_drawdown_is_passed,
     stopped_only_closes,
 )
 from apps.research.models import Dataset
@@ -49,9 +50,17 @@ class Fill(Entity):
                         NEW.bar + interval '1 day' < created_at
                     INTO NEW.portfolio_id, NEW.proposal_id, NEW.quantity, NEW.replayed
                     FROM portfolio_order WHERE id = NEW.order_id;"""
-                + LOCK_BOOK,
+                + LOCK_BOOK
+                + LOCK_VERSIONS,
             ),
             book_is_not_halted("fill"),
+            no_drawdown_is_passed("fill"),
+            Rule(
+                "fill_within_the_limits_in_force",
+                require="NEW.order_id NOT IN (SELECT mc_orders_over(NEW.portfolio_id))",
+                code="OVER_LIMIT",
+                message="This order no longer fits the limits, so it can only be cancelled.",
+            ),
             stopped_only_closes("fill", f"NOT mc_adds_to_stopped({APPROVAL}, NEW.quantity)"),
             Rule(
                 "fill_rests_on_the_last_assessment",
@@ -123,7 +132,7 @@ class PostTradeReport(Entity):
     order = models.OneToOneField(Order, models.PROTECT, related_name="report")
     expected_price = Price()
     fill_price = Price()
-    slippage = Cash("lost to slippage")
+    slippage = Cash()
     cost = Cash("paid in costs")
     backtest_gap = models.FloatField("version's lead over its backtest")
 
@@ -151,5 +160,8 @@ class PostTradeReport(Entity):
         )
         return round(float(adverse * Decimal(10_000)), 2)
 
+    def show_slippage(self) -> str:
+        return f"{abs(self.slippage):,.2f} {'gained' if self.slippage < 0 else 'lost'}"
+
     def show_backtest_gap(self) -> str:
-        return f"{self.backtest_gap:+.3%}"
+        return f"{self.backtest_gap:+z.3%}".replace("-", "−")

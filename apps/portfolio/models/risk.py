@@ -4,9 +4,13 @@ from django.db.models import Q
 from apps.core.database.rules import INSERT, UPDATE, Derive, Rule, check, points_at, unique
 from apps.core.models import Entity, Record
 from apps.core.models.fields import Markdown, Share
-from apps.portfolio.models.books import LOCK_BOOK, OF_BOOK, Portfolio
+from apps.org.models import Desk
+from apps.portfolio.models.books import LOCK_BOOK, LOCK_BOOKS, OF_BOOK, Portfolio, TradingDay
+from apps.strategy.models import StrategyVersion
 
 LIMITED = ("core.company", "org.desk", "strategy.strategy")
+# The runtime halts a book only for a drawdown.
+IS_TRIPPED = "mc_kind(NEW.created_by_id) = 'SOFTWARE'"
 
 
 class RiskLimit(Entity):
@@ -31,7 +35,21 @@ class RiskLimit(Entity):
                 "Limits are zero or more, and a drawdown limit is above 0 and at most 1.",
             )
         ]
-        triggers = [points_at("subject", *LIMITED)]
+        triggers = [Derive("after_trades", first=LOCK_BOOKS), points_at("subject", *LIMITED)]
+
+
+class TradingDesk(Desk):
+    """Carries this app's lock on a lower app's table: a new plan or a closure is a new limit."""
+
+    class Meta:
+        proxy = True
+        triggers = [
+            Derive(
+                "after_trades",
+                on=UPDATE,
+                first=f"IF NEW.status = 'CLOSED' OR NEW.plan_id <> OLD.plan_id THEN {LOCK_BOOKS} END IF;",
+            )
+        ]
 
 
 class Halt(Entity):
@@ -43,6 +61,18 @@ class Halt(Entity):
     reason = Markdown()
     cleared_reason = Markdown("cleared because", blank=True)
     cleared_at = models.DateTimeField("cleared", null=True)
+    # Set if a version's own drawdown halted the book, and not the book's.
+    version = models.ForeignKey(
+        StrategyVersion, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    counts_from = models.ForeignKey(
+        TradingDay,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        db_index=False,
+        verbose_name="drawdown limit now counts from",
+    )
 
     prefix, title_sql = "HLT", f"'Halt of ' || {OF_BOOK}"
     when_empty = {"cleared_at": "in force"}
@@ -63,6 +93,9 @@ class Halt(Entity):
                 first=LOCK_BOOK,
                 cleared_at="CASE WHEN NEW.cleared_reason <> '' "
                 "THEN coalesce(OLD.cleared_at, NEW.updated_at) END",
+                version_id=f"CASE WHEN {IS_TRIPPED} THEN NEW.version_id END",
+                counts_from_id=f"CASE WHEN NEW.cleared_reason <> '' AND {IS_TRIPPED} "
+                "THEN coalesce(OLD.counts_from_id, mc_today(NEW.portfolio_id)) END",
             ),
             Rule(
                 "halt_is_of_a_book_that_trades",

@@ -2,7 +2,7 @@ from django.urls import path
 
 from apps.core.reads.listings import listing
 from apps.portfolio import models
-from apps.portfolio.pages import books, chain, rooms
+from apps.portfolio.pages import books, chain, data, rooms
 
 __all__ = ["books", "chain"]
 CHAIN = "tradeproposal riskassessment tradeapproval order fill posttradereport"
@@ -41,6 +41,7 @@ listing(
     models.Halt,
     "portfolio reason created_by cleared_at",
     "Stopped books. Only a person clears a halt.",
+    one_way="version counts_from",
 )
 listing(
     models.TradeProposal,
@@ -83,5 +84,7 @@ listing(
 
 urlpatterns = [
     path("books/", rooms.trading, name="trading"),
+    path("books/<slug:ref>.csv", data.equity, name="book_data"),
+    path("books/<slug:ref>/<slug:version_ref>.csv", data.growth, name="growth_data"),
     path("risk/", rooms.risk, name="risk"),
 ]

@@ -11,14 +11,19 @@ from apps.core.reads.panels import panel
 from apps.portfolio import cycle
 from apps.portfolio.limits import held_exposures
 from apps.portfolio.models import Portfolio, PostTradeReport, Sleeve
+from apps.portfolio.models.books import fall_from
+from apps.portfolio.tripwires import tripwires_of
 from apps.research.pages.charts import SCALE
 from apps.strategy.models import Strategy, StrategyVersion
 
 LINE = {"mode": "lines", "line": {"width": 1.5}}
+# Formats of ticks and of hovers. A tick has the digits that tell it from the next, and no more.
+SHARES, MONEY, GROWTH = (",.6~%", ",.2%"), (",.2~f", ",.2f"), (".6~f", ".4f")
 DAYS_DRAWN, DAYS_COMPARED = 2000, 250
 
 
-def _lines(times: Any, title: str, ticks: str, **lines: Any) -> dict[str, Any]:
+def _lines(times: Any, title: str, unit: tuple[str, str], **lines: Any) -> dict[str, Any]:
+    ticks, hover = unit
     data = [
         {**LINE, "x": list(times), "y": [*map(float, values)], "name": name}
         for name, values in lines.items()
@@ -26,7 +31,7 @@ def _lines(times: Any, title: str, ticks: str, **lines: Any) -> dict[str, Any]:
     # No more ticks than closes, or a few days would be marked in hours.
     axes = {
         "xaxis": {"nticks": min(len(times), 8)},
-        "yaxis": {"title": {"text": title}, "tickformat": ticks},
+        "yaxis": {"title": {"text": title}, "tickformat": ticks, "hoverformat": hover},
     }
     return {"data": data, "layout": axes}
 
@@ -39,7 +44,7 @@ def growth_of(books: list[Portfolio]) -> dict[str, Any] | None:
         gains = [float(equity / book.initial_equity - 1) for equity in days.values()]
         lines += [{**LINE, "name": book.name, "x": list(days), "y": gains}] * bool(days)
         times |= days.keys()
-    layout = {**_lines(times, "Since the start", ".1%")["layout"], "showlegend": True}
+    layout = {**_lines(times, "Since the start", SHARES)["layout"], "showlegend": True}
     return {"data": lines, "layout": layout} if lines else None
 
 
@@ -55,11 +60,11 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
     }
     if today is None:
         return context
-    columns = ("bar", "equity", "drawdown", "status", "snapshot__gross", "snapshot__net")
-    times, equity, drawdown, statuses, gross, net = zip(
+    columns = ("bar", "equity", "peak", "status", "snapshot__gross", "snapshot__net")
+    times, equity, peaks, statuses, gross, net = zip(
         *book.days.order_by("-bar").values_list(*columns)[:DAYS_DRAWN], strict=True
     )
-    growth = _lines(times, f"Equity, {book.base_currency}", ",.0f", Equity=equity)
+    growth = _lines(times, f"Equity, {book.base_currency}", MONEY, Equity=equity)
     missed = [
         (time, float(value))
         for time, value, status in zip(times, equity, statuses, strict=True)
@@ -73,11 +78,17 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
     growth["data"].append(
         {**marks, "x": [time for time, _ in missed], "y": [value for _, value in missed]}
     )
-    below_peak = _lines(times, "Below its peak", ".1%", Drawdown=[-each for each in drawdown])
+    below_peak = _lines(
+        times,
+        "Below its peak",
+        SHARES,
+        Drawdown=[-each for each in map(fall_from, peaks, equity, strict=True)],
+    )
     below_peak["data"][0].update(
         fill="tozeroy", fillcolor="#c98a1b26", line={"width": 1.5, "color": "var(--warn)"}
     )
     held, reports = held_exposures(today), PostTradeReport.objects.filter(order__portfolio=book)
+    paid = reports.aggregate(costs=Sum("cost", default=0), slippage=Sum("slippage", default=0))
     positions = (
         book.positions.exclude(quantity=0).select_related("version").order_by("version", "symbol")
     )
@@ -89,12 +100,12 @@ def standing(request: Any, book: Portfolio) -> dict[str, Any]:
         ),
         "missed": book.days.filter(status="MISSED").count(),
         "replayed": book.fills.filter(replayed=True).count(),
-        "paid": reports.aggregate(
-            costs=Sum("cost", default=0), slippage=Sum("slippage", default=0)
-        ),
+        "paid": paid,
+        "slipped": abs(paid["slippage"]),
+        "tripwires": tripwires_of(book),
         "equity_chart": growth,
         "drawdown_chart": below_peak,
-        "exposure_chart": _lines(times, "Share of equity", ".0%", Gross=gross, Net=net),
+        "exposure_chart": _lines(times, "Share of equity", SHARES, Gross=gross, Net=net),
         "positions": [(each, held[each.version_id, each.symbol]) for each in positions],
     }
 
@@ -134,13 +145,14 @@ def _history(book: Portfolio) -> dict[str, Any]:
         "correlation_chart": len(versions) > 1
         and {"data": [{**matrix, **style}], "layout": layout},
         "backtest_chart": book.mode == "BACKTEST"
-        and _lines(history["time"], f"Equity, {book.base_currency}", ",.0f", Equity=equity),
+        and _lines(history["time"], f"Equity, {book.base_currency}", MONEY, Equity=equity),
     }
 
 
 @panel(Strategy, "portfolio/against_backtest.html")
-def of_its_latest_version(request: Any, strategy: Strategy) -> dict[str, Any] | None:
-    return against_backtest(request, strategy.current_version) if strategy.current_version else None
+def of_its_leading_version(request: Any, strategy: Strategy) -> dict[str, Any] | None:
+    version = strategy.leading_version
+    return against_backtest(request, version) if version else None
 
 
 @panel(StrategyVersion, "portfolio/against_backtest.html")
@@ -160,7 +172,7 @@ def against_backtest(request: Any, version: StrategyVersion) -> dict[str, Any] |
             _lines(
                 [s.day.bar for s in own],
                 "Growth of 1",
-                ".3f",
+                GROWTH,
                 Book=[s.growth for s in own],
                 Backtest=[s.backtest_growth for s in own],
             ),

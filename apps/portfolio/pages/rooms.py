@@ -3,6 +3,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from apps.core.models import Company
 from apps.core.reads.listings import LISTINGS, newest
 from apps.org.models import Desk
 from apps.portfolio.models import Halt, Order, Portfolio, RiskAssessment, RiskLimit, TradingDay
@@ -43,9 +44,11 @@ def risk(request: Any) -> HttpResponse:
         "counts": {
             name: assessments.filter(decision=name).count() for name in ("SHRINK", "VETO", "HALT")
         },
-        "limits": LISTINGS[RiskLimit].table(
-            RiskLimit.visible_to(reader).filter(pk__in=standing).order_by("id"), 100
-        ),
+        "company": Company.objects.get(),
+        "limits": RiskLimit.visible_to(reader)
+        .filter(pk__in=standing)
+        .select_related("subject")
+        .order_by("subject"),
         "desks": Desk.visible_to(reader)
         .filter(status__in=Desk.OPEN)
         .select_related("plan")

@@ -1,3 +1,3 @@
-from apps.strategy.actions import composing, validating
+from apps.strategy.actions import composing, stopping, validating
 
-__all__ = ["composing", "validating"]
+__all__ = ["composing", "stopping", "validating"]

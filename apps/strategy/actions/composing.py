@@ -1,5 +1,7 @@
 """Components, and the versions that they make. Nothing here takes a hypothesis or a result."""
 
+import math
+from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -8,6 +10,7 @@ from apps.core.acting import acting_as
 from apps.core.models import Citation, Principal, Record
 from apps.core.refusals import Invalid
 from apps.core.writes.actions import action
+from apps.core.writes.conditions import passes, when
 from apps.core.writes.forms import Menu, Options
 from apps.core.writes.inputs import Input, Line, Number, Prose
 from apps.org.models import Desk
@@ -185,21 +188,35 @@ class ReviseVersion(Composition, OfVersion):
     dataset: OpenDataset | None = None  # type: ignore[assignment]
     components: Annotated[list[Component], Field(max_length=12)] = []
 
+    required_in_forms = "dataset components"
+
+    @classmethod
+    def menus(cls, version: StrategyVersion) -> dict[str, Any]:
+        return {"dataset": Menu(desk=version.strategy.desk_id)}
+
     @classmethod
     def current(cls, version: StrategyVersion) -> dict[str, Any]:
         now = _as_it_stands(version)
         typed = {
             "grid": "; ".join(
-                f"{n} = {', '.join(f'{v:.12g}' for v in values)}"
+                f"{n} = {', '.join(_as_typed(v) for v in values)}"
                 for n, values in now["grid"].items()
             ),
             "primary": ", ".join(
-                f"{name} = {value:.12g}" for name, value in now["primary"].items()
+                f"{name} = {_as_typed(value)}" for name, value in now["primary"].items()
             ),
             "components": [f"{each.ref} · {each.name}" for each in now["components"]],
             "dataset": version.dataset.ref,
+            # Left blank where it is only the grid's size, so that it follows a new grid.
+            "declared_cells": version.declared_cells
+            if version.declared_cells > math.prod(map(len, now["grid"].values()))
+            else None,
         }
         return {**now, **typed}
+
+
+def _as_typed(value: float) -> str:
+    return f"{Decimal(repr(value)).normalize():f}"
 
 
 def _as_it_stands(version: StrategyVersion) -> dict[str, Any]:
@@ -243,14 +260,26 @@ def differences(
     "Revise",
     needs="strategy.StrategyVersion:add",
     on="version",
-    offered=lambda _, version: version.strategy.current_version_id == version.pk,
+    requires=[
+        passes(
+            StrategyVersion,
+            "retired_strategy_stays_retired",
+            adding=lambda _, version: {"strategy_id": version.strategy_id},
+        ),
+        when(
+            lambda _, version: version == version.strategy.revisable_version,
+            lambda version: (
+                f"Revise {version.strategy.revisable_version.ref}, "
+                "the strategy's latest version that is not retired."
+            ),
+        ),
+    ],
+    lock=lambda _, version: (version.strategy.lock_with_versions(), version.lock()),
 )
 def revise_version(actor: Principal, data: ReviseVersion) -> StrategyVersion:
     """Change a version. The system decides what that amounts to: a change to its universe, formulas,
     parameters or costs makes a new version under review, and any other is noted on this one."""
     old = data.version
-    if old.strategy.lock().current_version_id != old.pk:
-        raise Invalid({"version": "Revise the strategy's latest version."})
     kept = {
         name: value
         for name, value in _as_it_stands(old).items()
@@ -264,6 +293,9 @@ def revise_version(actor: Principal, data: ReviseVersion) -> StrategyVersion:
         detail = f"Changed: {', '.join(changed).replace('_', ' ')}."
         lifecycle.note(version, Lineage.Act.MATERIAL_CHANGE, detail, actor, old)
         return version
+    if data.declared_cells not in (None, old.declared_cells):
+        problem = "This changes only with a new version, and nothing else here would make one."
+        raise Invalid({"declared_cells": problem})
     reworded = {name: text for name, text in data.notes().items() if text != getattr(old, name)}
     if not reworded:
         raise Invalid({"input": "That changes nothing."})

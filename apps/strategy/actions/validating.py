@@ -1,18 +1,21 @@
 """Register the gates, test the version, have the gates evaluated, and promote it."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.db.models import QuerySet, Sum
+from django.db.models.expressions import RawSQL
 from pydantic import Field
 
 from apps.core.acting import software
 from apps.core.jobs import defer
 from apps.core.models import Principal
-from apps.core.refusals import Invalid, Refused
+from apps.core.refusals import Invalid
 from apps.core.writes.actions import action, after
+from apps.core.writes.conditions import may_change, passes, when
+from apps.core.writes.forms import Menu, Percent
 from apps.core.writes.grants import grant
-from apps.core.writes.inputs import Number, Prose
+from apps.core.writes.inputs import Number
 from apps.org.actions.decisions import decide_in_meeting
 from apps.org.models import Decision, Desk
 from apps.org.readiness import wake
@@ -24,17 +27,20 @@ from apps.research.engine.spec import Spec, narrowed
 from apps.research.models import Dataset, Hypothesis, Registration
 from apps.strategy import gates, lifecycle
 from apps.strategy.actions.composing import OfVersion, OpenDataset
-from apps.strategy.models import DegradationRule, StrategyVersion
+from apps.strategy.models import DegradationRule, PromotionGate, StrategyVersion
 from apps.strategy.models.gates import LEAST_DEFLATED_SHARPE, MOST_CORRELATION
-from apps.strategy.models.versions import DEPLOYED
+from apps.strategy.models.versions import TESTABLE
 
-TESTABLE = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
-Share = Annotated[Number, Field(gt=0, lt=1)]
+Share = Annotated[Number, Field(gt=0, lt=1), Percent()]
+HAS_GATES = when(
+    lambda _, version: version.gates.exists(), "A version is tested after its gates are registered."
+)
+IS_NOT_RETIRED = when(lambda _, version: version.state != "RETIRED", "This version is retired.")
 
 
 class RegisterGates(OfVersion):
     intended_allocation: Annotated[Number, Field(gt=0, le=1e13)] = 1_000_000
-    """Gate G: the most that a paper book may allocate to it."""
+    """Gate G: the most that all paper books together may allocate to it."""
     deflated_sharpe: Annotated[Number, Field(ge=LEAST_DEFLATED_SHARPE, lt=1)] = (
         LEAST_DEFLATED_SHARPE
     )
@@ -52,21 +58,37 @@ class RegisterGates(OfVersion):
     "Register its gates",
     needs="strategy.PromotionGate:add",
     on="version",
-    offered=lambda _, version: version.state in TESTABLE and not version.gates.exists(),
+    requires=[
+        passes(
+            PromotionGate,
+            "gate_precedes_the_evidence",
+            "gated_version_can_be_tested",
+            adding=lambda _, version: {"version_id": version.pk},
+        ),
+        when(
+            lambda _, version: not version.gates.exists(),
+            "Its gates are registered already.",
+            "ALREADY_EXISTS",
+            "gate_is_registered_once",
+        ),
+    ],
 )
 def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     """Fix what this version must show to be validated, and what would degrade it, before it is tested."""
-    version = data.version.lock()
+    version = data.version
     thresholds = {
         "A": data.deflated_sharpe,
         "B": data.benchmark_margin,
         "C": data.correlation,
         "G": data.intended_allocation,
     }
-    for letter, (owner, criterion, _) in gates.CRITERIA.items():
+    for letter, gate in gates.CRITERIA.items():
         bound = thresholds.get(letter)
         version.gates.create(
-            gate=letter, threshold=bound, criterion=criterion.format(bound), owner_charter=owner
+            gate=letter,
+            threshold=bound,
+            criterion=gate.criterion_at(bound),
+            owner_charter=gate.owner,
         )
     DegradationRule.objects.create(
         version=version, max_drawdown=data.max_drawdown, max_shortfall=data.max_shortfall
@@ -79,16 +101,20 @@ def register_gates(actor: Principal, data: RegisterGates) -> StrategyVersion:
     "Test it",
     needs="strategy.StrategyVersion:test",
     on="version",
-    offered=lambda _, version: (
-        version.state in TESTABLE and version.gates.exists() and not version.design
-    ),
+    requires=[
+        when(lambda _, version: not version.design, "A version is tested once, and this has been."),
+        when(lambda _, version: version.state in TESTABLE, "This version is rejected or retired."),
+        HAS_GATES,
+        when(
+            lambda _, version: version.strategy.desk.status in Desk.OPEN,
+            "Its desk is not open. The board can open it again.",
+            "DESK_NOT_ACTIVE",
+        ),
+    ],
 )
 def test_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Register this version as a confirmatory design and run it. Its cells count as trials."""
     version = data.version
-    if version.lock().state not in TESTABLE or not version.gates.exists() or version.design:
-        message = "A version is tested once, after its gates are registered."
-        raise Refused("WRONG_STATE", "version_runs_as_composed", message)
     dataset = version.dataset.latest_version()
     on_data = preflight.on_dataset(dataset, version.spec["symbols"], dataset.desk)
     spec = Spec(**{**on_data, **preflight.on_desk(dataset.desk), **version.spec})
@@ -138,6 +164,15 @@ class PortVersion(OfVersion):
     symbols: Symbols = []
     """All of them, if left blank."""
 
+    @classmethod
+    def menus(cls, version: StrategyVersion) -> dict[str, Any]:
+        return {"dataset": Menu(desk__in=_desks_to_try(version))}
+
+
+def _desks_to_try(version: StrategyVersion) -> QuerySet[Desk]:
+    unproven = version.portability.filter(status="UNPROVEN").values("desk")
+    return Desk.objects.filter(pk__in=unproven, status__in=Desk.OPEN)
+
 
 def _has_been_measured(_: Principal, version: StrategyVersion) -> bool:
     return bool(version.design and version.design.open_run)
@@ -147,15 +182,20 @@ def _has_been_measured(_: Principal, version: StrategyVersion) -> bool:
     "Test it on another desk",
     needs="strategy.StrategyVersion:test",
     on="version",
-    offered=_has_been_measured,
+    requires=[
+        IS_NOT_RETIRED,
+        when(_has_been_measured, "Test it on its own desk first."),
+        when(
+            lambda _, version: _desks_to_try(version).exists(),
+            "No other desk is open where it is unproven. The board can open one.",
+        ),
+    ],
 )
 def port_version(actor: Principal, data: PortVersion) -> Hypothesis:
     """Run this version's judged cell on another desk's prices. Only that verdict makes it ported there."""
     version, desk = data.version, data.dataset.desk
-    if not _has_been_measured(actor, version):
-        raise Invalid({"version": "Test it on its own desk first."})
-    row = version.portability.get(desk=desk)
-    if row.status != "UNPROVEN" or desk.status not in Desk.OPEN:
+    if desk not in _desks_to_try(version):
+        row = version.portability.get(desk=desk)
         where = f"On the {desk} desk it is {row.get_status_display().lower()}. {row.reason}"
         raise Invalid({"dataset": f"Choose an open desk where it is unproven. {where}".strip()})
     terms = {
@@ -180,12 +220,13 @@ def _has_a_verdict(actor: Principal, version: StrategyVersion) -> bool:
     "Evaluate its gates",
     needs="strategy.GateEvaluation:ask_for",
     on="version",
-    offered=_has_a_verdict,
+    requires=[
+        IS_NOT_RETIRED,
+        when(_has_a_verdict, "Its gates can be evaluated once it has a measured verdict."),
+    ],
 )
 def evaluate_gates(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Have software observe all seven gates in the record as it stands. Earlier evaluations stay."""
-    if not _has_a_verdict(actor, data.version):
-        raise Invalid({"version": "Its gates can be evaluated once it has a measured verdict."})
     defer("evaluate_gates", version=data.version.pk, asked_by=actor.pk)
     return data.version
 
@@ -195,27 +236,42 @@ def committee_decisions(version: int) -> QuerySet[Decision]:
     return Decision.objects.filter(**sat).order_by("-id")
 
 
-def committee_approval(version: int) -> QuerySet[Decision]:
-    return committee_decisions(version).filter(outcome="APPROVED")
+def _approval_of(version: StrategyVersion) -> Decision | None:
+    sound = RawSQL("SELECT mc_committee_approvals(%s)", [version.pk])
+    return Decision.objects.filter(pk__in=sound).order_by("id").last()
+
+
+def _promoted(_: Principal, version: StrategyVersion) -> dict[str, Any]:
+    decision = _approval_of(version)
+    return {"state": "VALIDATED", "promoted_by_id": decision and decision.pk}
+
+
+def _lock_for_promotion(_: Principal, version: StrategyVersion) -> None:
+    """Hypotheses before their version, as a verdict does."""
+    tests = Hypothesis.objects.filter(version=version.pk).order_by("id")
+    list(tests.select_for_update(no_key=True))
+    version.lock()
 
 
 @action(
     "Promote",
     needs="strategy.StrategyVersion:promote",
     on="version",
-    offered=lambda _, version: committee_approval(version.pk).exists(),
+    requires=[
+        may_change(
+            "no_critical_objection_is_open",
+            "validation_takes_every_gate",
+            "validation_takes_the_committee",
+            to=_promoted,
+        )
+    ],
+    lock=_lock_for_promotion,
 )
 def promote_version(actor: Principal, data: OfVersion) -> StrategyVersion:
     """Make it validated, on the Strategy Committee's decision. Paper books can then hold it."""
-    decision = committee_approval(data.version.pk).first()
-    # Locks hypotheses before their version, as a verdict does.
-    list(
-        Hypothesis.objects.filter(version=data.version.pk)
-        .order_by("id")
-        .select_for_update(no_key=True)
-    )
+    decision = _approval_of(data.version)
     return lifecycle.move(
-        data.version.lock(), "VALIDATED", by=actor, because=decision, promoted_by=decision
+        data.version, "VALIDATED", by=actor, because=decision, promoted_by=decision
     )
 
 
@@ -227,31 +283,3 @@ def committee_may_reject(decision: Decision) -> None:
             lifecycle.move_if_open(
                 version, "REJECTED", decision.rationale, by=decision.created_by, because=decision
             )
-
-
-class StopVersion(OfVersion):
-    reason: Prose
-
-
-@action(
-    "Suspend",
-    needs="strategy.StrategyVersion:stop",
-    on="version",
-    offered=lambda _, version: version.state in DEPLOYED,
-)
-def suspend_version(actor: Principal, data: StopVersion) -> StrategyVersion:
-    """Take it out of every book, whose next cycle closes its positions. It does not come back."""
-    return lifecycle.move(data.version.lock(), "SUSPENDED", data.reason, by=actor)
-
-
-@action(
-    "Retire",
-    needs="strategy.StrategyVersion:stop",
-    on="version",
-    offered=lambda _, version: version.state != "RETIRED",
-)
-def retire_version(actor: Principal, data: StopVersion) -> StrategyVersion:
-    """End it for good, with your reason. Any book that holds it closes its positions."""
-    if data.version.lock().state == "RETIRED":
-        raise Invalid({"version": "It is retired already."})
-    return lifecycle.move(data.version, "RETIRED", data.reason, by=actor)

@@ -6,7 +6,7 @@ from django.db.models import Q
 from apps.core.database.rules import Derive, Rule, check, lock_row, unique
 from apps.core.models import Entity, Principal, Record
 from apps.core.models.fields import Digest
-from apps.strategy.models.versions import DEPLOYED, StrategyVersion
+from apps.strategy.models.versions import DEPLOYED, TESTABLE, StrategyVersion
 
 GATES = {
     "A": "Statistical",
@@ -18,6 +18,17 @@ GATES = {
     "G": "Capacity",
 }
 LEAST_DEFLATED_SHARPE, MOST_CORRELATION = 0.95, 0.7
+
+
+def beside(value: float, bound: float, digits: int) -> str:
+    """With as many more digits as it takes to stay on its own side of the bound."""
+    while digits < 8 and (round(value, digits) - bound) * (value - bound) <= 0 and value != bound:
+        digits += 1
+    return f"{value:z,.{digits}f}".replace("-", "−")
+
+
+def _exactly(share: float) -> str:
+    return f"{share * 100:.6f}".rstrip("0").removesuffix(".") + "%"
 
 
 def _precedes_the_evidence(name: str) -> Rule:
@@ -71,6 +82,13 @@ class PromotionGate(Entity):
                 criterion_digest="mc_digest(concat_ws(' ', NEW.gate, NEW.threshold, NEW.criterion))",
             ),
             _precedes_the_evidence("gate"),
+            Rule(
+                "gated_version_can_be_tested",
+                first=lock_row("strategy_strategyversion", "NEW.version_id"),
+                require=f"SELECT state IN {TESTABLE} FROM strategy_strategyversion WHERE id = NEW.version_id",
+                code="WRONG_STATE",
+                message="This version is rejected or retired, so it will not be tested.",
+            ),
         ]
 
     @property
@@ -146,9 +164,17 @@ class DegradationRule(Entity):
         ]
         triggers = [_precedes_the_evidence("degradation_rule")]
 
+    def show_max_drawdown(self) -> str:
+        return _exactly(self.max_drawdown)
+
+    def show_max_shortfall(self) -> str:
+        return _exactly(self.max_shortfall)
+
     def breach(self, drawdown: float, shortfall: float) -> str:
         if drawdown > self.max_drawdown:
-            return f"Its drawdown of {drawdown:.1%} is past the registered {self.max_drawdown:.1%}."
+            seen = beside(drawdown * 100, self.max_drawdown * 100, 1)
+            return f"Its drawdown of {seen}% is past the registered {self.show_max_drawdown()}."
         if shortfall > self.max_shortfall:
-            return f"It trails its backtest by {shortfall:.1%}, past the registered {self.max_shortfall:.1%}."
+            seen = beside(shortfall * 100, self.max_shortfall * 100, 1)
+            return f"It trails its backtest by {seen}%, past the registered {self.show_max_shortfall()}."
         return ""

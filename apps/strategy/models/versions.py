@@ -1,7 +1,11 @@
+from datetime import datetime
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Func, Q, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+from procrastinate.contrib.django.models import ProcrastinateJob
 
 from apps.core.database.rules import (
     INSERT,
@@ -16,6 +20,7 @@ from apps.core.database.rules import (
     written_with,
 )
 from apps.core.models import Entity, Part, Principal, Record
+from apps.core.models.base import InProgress
 from apps.core.models.fields import Digest, Markdown, choices
 from apps.org.models import Decision, Desk
 from apps.research.models import Dataset, Registration, Run
@@ -37,13 +42,24 @@ MOVES = {
 State = choices("State", " ".join([*MOVES, "RETIRED"]))
 DEPLOYED = ("VALIDATED", "PAPER_TRADING", "MONITORING", "DEGRADED")
 STOPPED = ("SUSPENDED", "RETIRED")
+TESTABLE = ("IDEA", "CANDIDATE", "UNDER_REVIEW")
 # An objection takes the same lock, so it is either seen by a promotion or comes after it.
 LOCK_HYPOTHESES = (
     "PERFORM FROM research_hypothesis WHERE version_id = NEW.id ORDER BY id FOR NO KEY UPDATE;"
 )
 
 
+def being_evaluated() -> QuerySet:
+    """The ids of the versions whose gates a worker has been asked to evaluate."""
+    asked = ProcrastinateJob.objects.filter(
+        task_name="evaluate_gates", status__in=("todo", "doing")
+    )
+    return asked.values(version=Cast(KT("args__version"), models.BigIntegerField()))
+
+
 class Strategy(Entity):
+    """Its stored state is its latest version's. It stands where its leading version does."""
+
     name = models.TextField()
     thesis = Markdown()
     desk = models.ForeignKey(Desk, models.PROTECT, related_name="strategies")
@@ -69,12 +85,31 @@ class Strategy(Entity):
                         FROM strategy_strategyversion WHERE strategy_id = NEW.id
                         ORDER BY n DESC LIMIT 1) END""",
                 code="WRONG_STATE",
-                message="A strategy stands where its latest version does.",
+                message="A strategy records its latest version, and that version's state.",
             )
         ]
 
     def __str__(self) -> str:
         return self.name
+
+    @classmethod
+    def status_expression(cls) -> Func:
+        return Func("id", function="mc_strategy_state", output_field=models.TextField())
+
+    @property
+    def leading_version(self) -> StrategyVersion | None:
+        """The one that has come furthest and is still going."""
+        leader = Func(self.pk, function="mc_leading_version", output_field=models.BigIntegerField())
+        return self.versions.filter(pk=leader).first()
+
+    @property
+    def revisable_version(self) -> StrategyVersion | None:
+        return self.versions.exclude(state="RETIRED").order_by("n").last()
+
+    def lock_with_versions(self) -> Strategy:
+        """Versions first, as when one of them moves."""
+        list(self.versions.order_by("id").select_for_update(no_key=True).values("pk"))
+        return self.lock()
 
 
 class StrategyVersion(Entity):
@@ -120,10 +155,12 @@ class StrategyVersion(Entity):
         triggers = [
             Derive(
                 "number",
-                first=lock_row("strategy_strategy", "NEW.strategy_id"),
+                first="""PERFORM FROM strategy_strategyversion WHERE strategy_id = NEW.strategy_id
+                    ORDER BY id FOR NO KEY UPDATE;"""
+                + lock_row("strategy_strategy", "NEW.strategy_id"),
                 n="(SELECT count(*) + 1 FROM strategy_strategyversion WHERE strategy_id = NEW.strategy_id)",
                 supersedes_id="(SELECT max(id) FROM strategy_strategyversion "
-                "WHERE strategy_id = NEW.strategy_id)",
+                "WHERE strategy_id = NEW.strategy_id AND state <> 'RETIRED')",
                 spec_digest="mc_digest(NEW.spec::text)",
                 promoted_by_id="NULL",
             ),
@@ -134,6 +171,12 @@ class StrategyVersion(Entity):
                 retired_at=stamp_on_entering("state", "RETIRED", "retired_at"),
             ),
             Lifecycle("state", "IDEA UNDER_REVIEW", MOVES),
+            Rule(
+                "retired_strategy_stays_retired",
+                require="mc_strategy_state(NEW.strategy_id) <> 'RETIRED'",
+                code="WRONG_STATE",
+                message="This strategy is retired, which is for good. Compose a new one.",
+            ),
             Rule(
                 "version_is_what_its_components_make",
                 at_commit=True,
@@ -172,13 +215,10 @@ class StrategyVersion(Entity):
                 on=UPDATE,
                 only_if="NEW.state = 'VALIDATED' AND OLD.state <> 'VALIDATED'",
                 first="PERFORM pg_advisory_xact_lock(hashtext('mission control: promotion'));",
-                require="""SELECT count(*) FILTER (WHERE passed) = 7
-                        AND min(evaluated_at) > ALL (SELECT promoted_at FROM strategy_strategyversion
-                            WHERE promoted_at IS NOT NULL AND id <> NEW.id)
+                require="""SELECT mc_gates_are_passed(NEW.id) AND mc_gates_are_fresh(NEW.id)
                         AND (SELECT h.state = 'CONFIRMED' FROM research_hypothesis h
                             JOIN strategy_strategy s ON s.desk_id = h.desk_id
-                            WHERE h.version_id = NEW.id AND s.id = NEW.strategy_id)
-                    FROM mc_gates(NEW.id)""",
+                            WHERE h.version_id = NEW.id AND s.id = NEW.strategy_id)""",
                 code="GATE_NOT_PASSED",
                 message="It takes a verdict that still stands and all seven gates passed, "
                 "in an evaluation made since any other version was promoted.",
@@ -187,11 +227,8 @@ class StrategyVersion(Entity):
                 "validation_takes_the_committee",
                 on=UPDATE,
                 only_if="NEW.state = 'VALIDATED' OR NEW.promoted_by_id IS DISTINCT FROM OLD.promoted_by_id",
-                require="""SELECT NEW.state = 'VALIDATED'
-                        AND (d.outcome, m.type, m.about_id) = ('APPROVED', 'STRATEGY_COMMITTEE', NEW.id)
-                        AND mc_was_heard(m.id, 'add_riskassessment') AND mc_was_heard(m.id, 'add_auditrecord')
-                    FROM org_decision d JOIN org_meeting m ON m.id = d.meeting_id
-                    WHERE d.id = NEW.promoted_by_id""",
+                require="NEW.state = 'VALIDATED' "
+                "AND NEW.promoted_by_id IN (SELECT mc_committee_approvals(NEW.id))",
                 code="NOT_DECIDED",
                 message="It takes a Strategy Committee's approval of this version, "
                 "in a meeting where Risk and Audit have each spoken.",
@@ -205,13 +242,24 @@ class StrategyVersion(Entity):
     def is_validated(self) -> bool:
         return self.state in DEPLOYED
 
+    def was_validated_by(self, time: datetime) -> bool:
+        return self.promoted_at is not None and self.promoted_at <= time
+
     @property
     def design(self) -> Any:
         """Its locked registration on its own desk, once it has been tested."""
         own = {"hypothesis__version": self.pk, "hypothesis__desk": self.strategy.desk_id}
         return Registration.objects.filter(**own, attempt=1).first()
 
+    def failed_gates(self) -> list[str]:
+        latest = self.gates.order_by("gate", "-evaluations__id").distinct("gate")
+        return [
+            g for g, passed in latest.values_list("gate", "evaluations__passed") if passed is False
+        ]
+
     def waits_for(self) -> str:
+        if being_evaluated().filter(version=self.pk).exists():
+            return InProgress("a worker to evaluate its gates")
         if self.state not in ("IDEA", "CANDIDATE", "RESEARCHING", "PROMISING", "UNDER_REVIEW"):
             return ""
         if not self.gates.exists():
@@ -222,7 +270,10 @@ class StrategyVersion(Entity):
             return design.waits_for()
         if not self.gates.filter(evaluations__isnull=False).exists():
             return "the Validation Researcher to have its gates evaluated"
-        return "seven passed gates and a Strategy Committee's decision"
+        if failed := self.failed_gates():
+            letters = " and ".join(failed)
+            return f"a new evaluation, a revision or its retirement, since it failed gate {letters}"
+        return "a Strategy Committee's approval, and then its promotion"
 
 
 class VersionComponent(Part):
@@ -306,7 +357,8 @@ class VersionRegistration(Registration):
                     "strategy_strategyversion",
                     "(SELECT version_id FROM research_hypothesis WHERE id = NEW.hypothesis_id)",
                 ),
-                require="""SELECT NEW.attempt = 1
+                require=f"""SELECT NEW.attempt = 1 AND v.state <> 'RETIRED'
+                        AND (v.state IN {TESTABLE} OR s.desk_id <> h.desk_id)
                         AND (SELECT count(*) FROM strategy_promotiongate WHERE version_id = v.id) = 7
                         AND (NEW.spec->'company_trials')::bigint
                             >= NEW.declared_cells + (SELECT coalesce(sum(declared_cells), 0)
