@@ -7,7 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from apps.core.acting import acting_as, software_writes
 from apps.portfolio import cycle, exposure, limits, tripwires
@@ -19,7 +19,10 @@ from apps.portfolio.models import (
     Portfolio,
     Position,
     PostTradeReport,
+    RiskAssessment,
     Sleeve,
+    TradeApproval,
+    TradeProposal,
     TradingDay,
 )
 from apps.portfolio.models.books import STEPS, Feed, horizon_of
@@ -283,7 +286,8 @@ def _trade(
 
 
 def _set_targets(book: Portfolio, accounts: list[Account], sleeves: list[Sleeve]) -> None:
-    """Between rebalances, a new allocation or a tighter limit brings back the last targets traded."""
+    """Between rebalances, a new allocation, a tighter limit or an order that a limit or a halt
+    cancelled brings back the last targets traded."""
     over_a_limit = limits.versions_over_a_limit(
         book,
         {
@@ -300,6 +304,23 @@ def _set_targets(book: Portfolio, accounts: list[Account], sleeves: list[Sleeve]
             sleeve.targets = _released(account)
         elif sleeve.version_id in over_a_limit or any(s.weight != account.weight for s in sized):
             sleeve.targets_id = max((s.targets_id for s in sized if s.targets_id), default=None)
+        if account.traded_bar and not sleeve.targets_id:
+            sleeve.targets_id = _unreached_targets(book, sleeve.version_id)
+
+
+def _unreached_targets(book: Portfolio, version: int) -> int | None:
+    """Its last that were proposed, if Risk allowed a trade whose orders were all cancelled."""
+    own = TradeProposal.objects.filter(portfolio=book, version=version)
+    day = own.order_by("id").values_list("day", flat=True).last()
+    reassessed = RiskAssessment.objects.filter(
+        proposal=OuterRef("proposal"), pk__gt=OuterRef("assessment")
+    )
+    standing = TradeApproval.objects.filter(~Exists(reassessed), proposal__in=own.filter(day=day))
+    if standing.filter(orders__status="CANCELLED").exclude(
+        orders__status__in=("SUBMITTED", "FILLED")
+    ):
+        return Sleeve.objects.get(day=day, version=version).targets_id
+    return None
 
 
 def _released(account: Account) -> Targets:

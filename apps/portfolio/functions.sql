@@ -1,6 +1,10 @@
+-- What runs for every order and fill is in PL/pgSQL, which keeps its plans. Planning takes longer
+-- than running them.
+
 CREATE OR REPLACE FUNCTION mc_today(book bigint) RETURNS bigint AS $$
-    SELECT id FROM portfolio_tradingday WHERE portfolio_id = book ORDER BY bar DESC LIMIT 1
-$$ LANGUAGE sql STABLE;
+BEGIN
+    RETURN (SELECT id FROM portfolio_tradingday WHERE portfolio_id = book ORDER BY bar DESC LIMIT 1);
+END $$ LANGUAGE plpgsql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_is_closed(desk org_desk) RETURNS boolean AS $$
     SELECT desk.status = 'CLOSED' OR coalesce(desk.closed_at > desk.opened_at, false)
@@ -9,16 +13,18 @@ $$ LANGUAGE sql STABLE;
 -- What has ended a version's allocation in a book, if anything has: the version itself, by being
 -- suspended or retired, or its desk, by closing. A desk that opens again needs new allocations.
 CREATE OR REPLACE FUNCTION mc_stopped_by(book bigint, version bigint) RETURNS bigint AS $$
-    SELECT CASE WHEN v.state IN ('SUSPENDED', 'RETIRED') THEN v.id
+BEGIN
+    RETURN (SELECT CASE WHEN v.state IN ('SUSPENDED', 'RETIRED') THEN v.id
         WHEN mc_is_closed(d) OR d.closed_at > (SELECT max(created_at) FROM portfolio_allocation
             WHERE (portfolio_id, version_id) = (book, v.id)) THEN d.id END
     FROM strategy_strategyversion v JOIN strategy_strategy s ON s.id = v.strategy_id
-    JOIN org_desk d ON d.id = s.desk_id WHERE v.id = mc_stopped_by.version
-$$ LANGUAGE sql STABLE;
+    JOIN org_desk d ON d.id = s.desk_id WHERE v.id = mc_stopped_by.version);
+END $$ LANGUAGE plpgsql STABLE;
 
 CREATE OR REPLACE FUNCTION mc_is_stopped(book bigint, version bigint) RETURNS boolean AS $$
-    SELECT mc_stopped_by(book, version) IS NOT NULL
-$$ LANGUAGE sql STABLE;
+BEGIN
+    RETURN mc_stopped_by(book, version) IS NOT NULL;
+END $$ LANGUAGE plpgsql STABLE;
 
 -- The latest allocation of each version in each book, with the weight that is in force.
 CREATE OR REPLACE FUNCTION mc_allocated() RETURNS TABLE (
@@ -66,6 +72,8 @@ $$ LANGUAGE sql STABLE;
 -- limit, and otherwise the book's. That counts from the day on which its last halt was cleared.
 CREATE OR REPLACE FUNCTION mc_tripwires(book bigint) RETURNS TABLE (
     version_id bigint, scope text, max_drawdown numeric, fall numeric, counts_from bigint) AS $$
+#variable_conflict use_column
+BEGIN RETURN QUERY
     SELECT DISTINCT own.version_id, l.scope, l.max_drawdown,
         CASE WHEN top.peak > 0 THEN round(least(1 - own.level / top.peak, 1), 8) ELSE 0 END, moved.day
     FROM portfolio_tradingday today JOIN portfolio_sleeve s ON s.day_id = today.id,
@@ -77,8 +85,8 @@ CREATE OR REPLACE FUNCTION mc_tripwires(book bigint) RETURNS TABLE (
         LATERAL (SELECT max(CASE l.scope WHEN 'strategy' THEN (SELECT growth::numeric FROM portfolio_sleeve
                 WHERE (day_id, version_id) = (d.id, s.version_id)) ELSE d.equity END) AS peak
             FROM portfolio_tradingday d WHERE d.portfolio_id = book AND d.id >= coalesce(moved.day, 0)) top
-    WHERE today.id = mc_today(book) AND l.max_drawdown IS NOT NULL
-$$ LANGUAGE sql STABLE;
+    WHERE today.id = mc_today(book) AND l.max_drawdown IS NOT NULL;
+END $$ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan;
 
 -- On the same side of zero, and no further from it. So it holds for a short as for a long.
 CREATE OR REPLACE FUNCTION mc_is_within(size numeric, bound numeric) RETURNS boolean AS $$
@@ -138,6 +146,8 @@ $$ LANGUAGE sql STABLE;
 -- The proposals of a day that Risk allowed more than it could now. Vetoes can keep a book over its
 -- gross limit, so a cut in a position stands if Risk made it under that limit.
 CREATE OR REPLACE FUNCTION mc_outgrown(day bigint) RETURNS SETOF bigint AS $$
+#variable_conflict use_column
+BEGIN RETURN QUERY
     WITH limits AS MATERIALIZED (
         SELECT s.version_id, mc_is_stopped(d.portfolio_id, s.version_id) AS is_stopped, l.*
         FROM portfolio_tradingday d JOIN portfolio_sleeve s ON s.day_id = d.id,
@@ -146,12 +156,14 @@ CREATE OR REPLACE FUNCTION mc_outgrown(day bigint) RETURNS SETOF bigint AS $$
         SELECT *, sum(abs(size)) FILTER (WHERE NOT is_unassessed) OVER (PARTITION BY subject) AS gross
         FROM mc_standing(day) JOIN limits USING (version_id)) limited
     WHERE decision IN ('ALLOW', 'SHRINK') AND size <> 0 AND (is_stopped OR abs(size) > max_position
-        OR gross > max_gross AND NOT (decision = 'SHRINK' AND mc_is_within(size, held) AND assessed_at > since))
-$$ LANGUAGE sql STABLE;
+        OR gross > max_gross AND NOT (decision = 'SHRINK' AND mc_is_within(size, held) AND assessed_at > since));
+END $$ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan;
 
 -- The open orders of a book that would pass a limit, with the same exception. Gross is what the
 -- book will hold once they have all filled, at its latest close.
 CREATE OR REPLACE FUNCTION mc_orders_over(book bigint) RETURNS SETOF bigint AS $$
+#variable_conflict use_column
+BEGIN RETURN QUERY
     WITH limits AS MATERIALIZED (
         SELECT s.version_id, l.* FROM portfolio_sleeve s, mc_limits(book, s.version_id) l
         WHERE s.day_id = (SELECT mc_today(book))),
@@ -163,8 +175,8 @@ CREATE OR REPLACE FUNCTION mc_orders_over(book bigint) RETURNS SETOF bigint AS $
     WHERE o.portfolio_id = book AND o.status = 'SUBMITTED' AND a.final_target <> 0
     AND (abs(a.final_target) > l.max_position OR l.subject IN (SELECT subject FROM crowded)
         AND NOT (mc_is_within(a.final_quantity, a.final_quantity - mc_units(o.side, o.quantity))
-            AND (SELECT created_at FROM portfolio_riskassessment WHERE id = a.assessment_id) > l.since))
-$$ LANGUAGE sql STABLE;
+            AND (SELECT created_at FROM portfolio_riskassessment WHERE id = a.assessment_id) > l.since));
+END $$ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan;
 
 -- The gross that stands beside a proposal, within the subject of a limit. What Risk has yet
 -- to assess takes up no room, since it will be cut to what is left.

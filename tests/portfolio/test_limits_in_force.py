@@ -102,14 +102,26 @@ def test_a_tighter_gross_limit_sends_the_day_back_to_risk(db, steps, tighten):
 
 
 def test_an_order_that_waits_from_an_earlier_day_is_cancelled_by_a_tighter_limit(db):
-    (portfolio, _), table = holding_all(rebalance_every=20), closes().copy()
+    (portfolio, version), table = holding_all(rebalance_every=20), closes().copy()
     table.iloc[BARS + 1, 0] = None
-    run(portfolio, 2, table)
+    run(allocated(portfolio, version, "0.8"), 2, table)
     (left,) = open_orders(portfolio)
     limit(max_position="0.3")
     assert fresh(left).status == "SUBMITTED"
     limit(max_position="0.1")
     assert fresh(left).status == "CANCELLED"
+
+
+def test_an_order_that_drift_takes_past_a_limit_is_proposed_again_before_the_rebalance(db):
+    (portfolio, _), table = holding_all(rebalance_every=20), closes().copy()
+    table.iloc[BARS + 1, 0] = None
+    table.iloc[BARS + 1, 1:] = table.iloc[BARS, 1:] * 1.02
+    run(portfolio, 4, table)
+    assert (
+        Order.objects.filter(portfolio=portfolio, symbol="S0").earliest("id").status == "CANCELLED"
+    )
+    assert portfolio.positions.exclude(quantity=0).count() == 4
+    assert not portfolio.today.proposals.exists()
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_closing_order_names_the_suspension_and_earlier_ones_stay_validated(br
         allocated(book("Paper", "PAPER"), validated(momentum()), "0.8"),
         browse("viewer"),
     )
-    first_day = run(paper, 1)
+    first_day = run(paper, 2)
     opening = Order.objects.filter(portfolio=paper).first()
     suspend_version(who("risk"), version=momentum(), reason="Too **crowded**")
     run(paper, 1)

@@ -54,7 +54,7 @@ def test_each_step_waits_in_an_inbox_on_the_way_to_validated(db):
     assert steps(version, "strat") == ["convene_meeting"] and not steps(version, "risk")
     committee(version)
     assert steps(version, "strat") == ["promote_version"]
-    assert promote_version(who("strat"), version=version).promoted_at
+    assert fresh(promote_version(who("strat"), version=version)).promoted_at
     moves = [
         each.detail.split(".")[0] for each in version.lineage.filter(act="MOVED").order_by("id")
     ]
