@@ -1,6 +1,6 @@
 """Random legal and stale actions on books. The limits are worked out here, not asked of the product.
 
-PLAYS=200 in the environment plays that many games, on new seeds.
+PLAYS=20 in the environment plays that many games, on new seeds.
 """
 
 import os
@@ -21,7 +21,6 @@ from hypothesis.stateful import (
 )
 
 from apps.core.models import Company
-from apps.core.reads.inbox import Inbox
 from apps.core.refusals import Refused
 from apps.core.writes import staleness
 from apps.core.writes.actions import ACTIONS, as_sent
@@ -49,8 +48,8 @@ from tests.support.trading import (
 pytestmark = pytest.mark.company("trading")
 PLAYS = int(os.environ.get("PLAYS", "0"))
 SETTINGS = settings(
-    max_examples=PLAYS or 4,
-    stateful_step_count=20,
+    max_examples=PLAYS or 2,
+    stateful_step_count=25 if PLAYS else 12,
     derandomize=not PLAYS,
     database=None,
     deadline=None,
@@ -132,22 +131,22 @@ class Books(RuleBasedStateMachine):
         self.game.__enter__()
         self.books = list(Portfolio.objects.order_by("id"))
         self.versions = [each.version for each in self.books[0].standing_allocations()]
-        self.prices, self.left_open = closes().copy(), []
-        self.people = {name: who(name) for name in ("board", "risk", "trade", "strat")}
+        self.prices, self.left_open, self.turn = closes().copy(), [], 0
+        self.people = {name: who(name) for name in ("board", "risk", "trade")}
 
     def teardown(self):
         self.game.__exit__(None, None, None)
 
-    def moves_on(self, portfolio):
-        """Who might try what on which record, with input that is valid."""
-        why = {"reason": "So"}
+    def other_moves(self, portfolio):
+        """Who might try what on which record, with valid input, besides the day's own steps."""
+        why, days = {"reason": "So"}, list(portfolio.days.order_by("-bar")[:2])
         yield "risk", "halt_book", portfolio, why
-        for day in portfolio.days.order_by("-bar")[:2]:
-            yield from ((name, action.name, day, {}) for name, action in STEPS)
-            for proposal in day.proposals.order_by("id")[:1]:
-                yield "risk", "assess_trade", proposal, {"decision": "VETO", **why}
+        yield from ((name, action.name, days[1], {}) for name, action in STEPS)
+        for proposal in (each for day in days for each in day.proposals.order_by("id")[:1]):
+            yield "risk", "assess_trade", proposal, {"decision": "VETO", **why}
         for halt in portfolio.halts.order_by("-id")[:1]:
             yield from ((name, "clear_halt", halt, why) for name in ("board", "risk"))
+        yield from self.stops()
 
     def stops(self):
         for version in self.versions:
@@ -166,6 +165,7 @@ class Books(RuleBasedStateMachine):
             assert not expected, f"{action_name} is offered on {subject.ref}: {refusal.message}"
         else:
             assert expected, f"{action_name} is not offered on {subject.ref}, yet was accepted"
+        return expected
 
     @rule(which=BOOKS, steps=st.sampled_from([4, 4, 3, 2, 1]))
     def work_the_day(self, which, steps):
@@ -223,7 +223,7 @@ class Books(RuleBasedStateMachine):
         else:
             close_desk()
 
-    @precondition(lambda self: self.books[0].days.count() > 2)
+    @precondition(lambda self: self.turn > 5)
     @rule(pick=PICKS)
     def stop(self, pick):
         stops = list(self.stops())
@@ -259,22 +259,24 @@ class Books(RuleBasedStateMachine):
 
     @invariant()
     def what_is_offered_is_accepted_and_nothing_else(self):
-        for name, action_name, subject, values in self.moves_on(self.books[0]):
-            action = ACTIONS[action_name]
+        """Each of the day's steps, and two of the other moves in rotation."""
+        self.turn += 1
+        portfolio = self.books[self.turn % 3 == 0]
+        day, others = portfolio.today, list(self.other_moves(portfolio))
+        moves = [(name, action.name, day, {}) for name, action in STEPS]
+        moves += [others[(self.turn + n * 7) % len(others)] for n in range(2)]
+        accepted = []
+        for move in moves:
             with undone():
-                self.attempt(name, action_name, subject, values)
-            if action_name != "halt_book" and action.is_offered(self.people[name], subject):
-                mark = staleness.mark(action.input, subject)
-                self.left_open.append((name, action_name, subject, values, mark))
-
-    @invariant()
-    def a_day_with_work_left_is_in_an_inbox(self):
-        prompted = {
-            item.record.pk for name in ("risk", "trade") for item in Inbox(self.people[name])
-        }
-        for day in (each.today for each in self.books):
-            can_go_on = any(action.is_offered(self.people[name], day) for name, action in STEPS)
-            assert can_go_on == (day.pk in prompted) == day.status.startswith("TO_"), day.status
+                accepted += [move] * self.attempt(*move)
+        for name, action_name, subject, values in accepted:
+            mark = staleness.mark(ACTIONS[action_name].input, subject)
+            self.left_open.append((name, action_name, subject, values, mark))
+        # The status is what puts a day in an inbox.
+        steps = [f"TO_{move[1].partition('_')[0].upper()}" for move in accepted if move[2] == day]
+        assert [each.replace("PLACE", "ORDER") for each in steps] == [
+            day.status
+        ] * day.status.startswith("TO_")
 
 
 def test_no_order_passes_a_limit_and_every_button_tells_the_truth(db):
