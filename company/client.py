@@ -152,7 +152,17 @@ class Client:
         return self._get("search", {**filters, "q": words})
 
     def prior_art(self, claim: str) -> list[Document]:
-        return self._get("prior-art", {"claim": claim})
+        return self.prior_art_answer(claim)["precedents"]
+
+    def prior_art_answer(self, claim: str) -> Document:
+        """The `precedents`, what they were `matched_by`, and whether the claim `may_be_new`."""
+        response = self._send("GET", "prior-art", params={"claim": claim})
+        found = response.json()
+        return {
+            "precedents": found,
+            "matched_by": response.headers["Matched-By"],
+            "may_be_new": not any(each["is_close"] for each in found),
+        }
 
     def preflight(self, /, **design: Any) -> Document:
         """Check what `submit_design` would lock, and its power. It writes nothing."""

@@ -92,13 +92,14 @@ class Search(Read):
 
 class PriorArt(Read):
     """Have we tried this before? Ask before you propose a hypothesis. It finds hypotheses, inherited
-    trials and lessons that say the same in other words, with what became of each."""
+    trials and lessons that say the same in other words, with what became of each. Read the loose
+    matches too. WORDS_ONLY means that other wordings were missed."""
 
     tool = "prior_art"
     claim: str
 
     def run(self, client: Client) -> Any:
-        return {"precedents": client.prior_art(self.claim)}
+        return client.prior_art_answer(self.claim)
 
 
 class Preflight(Read):

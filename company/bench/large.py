@@ -12,6 +12,7 @@ from django.db import connection
 
 from apps.core.acting import acting_as, software_writes
 from apps.core.models import Principal
+from apps.knowledge.meaning import store
 from apps.knowledge.models import Item
 from apps.research.models import Hypothesis, Registration
 from company.bench import words
@@ -106,6 +107,9 @@ def grow(scale: float, say: Callable[[str], None]) -> None:
     if (have := Item.objects.count()) < (wanted := int(ITEMS * scale)):
         say(f"Importing {wanted - have:,} archive items")
         import_items(wanted - have)
+    say("Embedding the claims")  # Or the worker would, during the measurements.
+    while store.embed_a_batch():
+        pass
     tidy()
 
 

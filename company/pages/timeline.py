@@ -5,16 +5,17 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import BooleanField
+from django.db.models import TextField
 from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.html import format_html
 
 from apps.core.models import Event, Principal, Record
+from apps.core.models.base import STATUS_COLUMNS
 from apps.core.reads import cells, history
 from company.pages import pulse
-from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences, changed
+from company.pages.stories import EVERYTHING, NEW, TOPICS, Sentences, changed, left
 
 PAGE_SIZE, EVENTS_A_STORY, WINDOWS = 50, 6, 8
 # With `kind = wanted`, PostgreSQL may walk the whole ledger backwards for a kind that is rare.
@@ -23,18 +24,13 @@ WINDOW = """SELECT seq FROM unnest(%(kinds)s::text[]) wanted, LATERAL (
         WHERE kind = ANY(ARRAY[wanted]) AND seq > %(after)s AND seq <= %(upto)s
         ORDER BY kind DESC, seq DESC LIMIT %(size)s) latest
     ORDER BY seq DESC LIMIT %(size)s"""
-# An event is news if its kind is always told, if its action has a sentence, or if it brings its row
-# to a status that has one. Every update repeats the status, so it is compared with the row's previous
-# event. `seq + 0` has PostgreSQL find that by subject, not by walking the whole ledger backwards.
-IS_NEWS = """core_event.kind = ANY(%s)
-    OR core_event.kind || ' ' || core_event.action
-        || CASE WHEN core_event.kind LIKE '%%.update' THEN ' update' ELSE '' END = ANY(%s)
-    OR core_event.kind || ' ' || mc_status(core_event.payload) = ANY(%s)
-        AND mc_status(core_event.payload) IS DISTINCT FROM (
-            SELECT mc_status(earlier.payload) FROM core_event earlier
-            WHERE earlier.subject_id = core_event.subject_id AND earlier.seq < core_event.seq
-                AND left(earlier.kind, -6) = left(core_event.kind, -6)
-            ORDER BY earlier.seq + 0 DESC LIMIT 1)"""
+# The row as its previous event had it. `seq + 0` has PostgreSQL find that by subject, not by
+# walking the whole ledger backwards.
+BEFORE = """CASE WHEN core_event.kind LIKE '%%.update' THEN (
+    SELECT earlier.payload FROM core_event earlier
+    WHERE earlier.subject_id = core_event.subject_id AND earlier.seq < core_event.seq
+        AND left(earlier.kind, -6) = left(core_event.kind, -6)
+    ORDER BY earlier.seq + 0 DESC LIMIT 1) END"""
 
 
 class Story(NamedTuple):
@@ -53,31 +49,52 @@ def news(
 ) -> tuple[list[Story], int]:
     """The latest stories, and the seq below which there may be more, or 0. Most events are no
     news, so it looks through a few windows of them and no further."""
-    kinds = {
-        f"{label}.{op}": told for label, told in sentences.items() for op in ("insert", "update")
-    }
-    always = [f"{label}.insert" for label, told in sentences.items() if NEW in told]
-    keys = [f"{kind} {key}" for kind, told in kinds.items() for key in told if key != NEW]
-    told = Event.visible_to(reader).filter(RawSQL(IS_NEWS, [always, keys, keys], BooleanField()))
-    told = told.exclude(action=Event.MIGRATE)
-    found: list[Event] = []
+    kinds = [f"{label}.{operation}" for label in sentences for operation in ("insert", "update")]
+    events = Event.visible_to(reader).exclude(action=Event.MIGRATE).order_by("-seq")
+    changes = events.values_list(
+        "seq", "kind", "action", "payload", RawSQL(BEFORE, [], TextField())
+    )
+    found: dict[int, tuple[str, str]] = {}
     size = most * EVENTS_A_STORY
     for _ in range(WINDOWS):
         with connection.cursor() as cursor:
-            asked: Any = {"kinds": list(kinds), "after": after, "upto": upto, "size": size}
+            asked: Any = {"kinds": kinds, "after": after, "upto": upto, "size": size}
             window = [seq for (seq,) in cursor.execute(WINDOW, asked)]
-        found += history.newest_first(told.filter(seq__in=window))[: most + 1 - len(found)]
-        if len(found) > most:
-            return _tell(reader, found[:most]), found[most - 1].seq
+        for seq, *change in changes.filter(seq__in=window):
+            if told := _sentence(*change):
+                if len(found) == most:
+                    return _tell(reader, found), min(found)
+                found[seq] = told
         if len(window) < size:
             return _tell(reader, found), 0
         upto = window[-1] - 1
     return _tell(reader, found), upto + 1
 
 
-def _tell(reader: Principal, events: Any) -> list[Story]:
-    told = [(event, *_sentence(event)) for event in events]
-    drafts = [(event, _row(event, sentence), sentence, status) for event, sentence, status in told]
+def _sentence(kind: str, action: str, payload: str, earlier: str | None) -> tuple[str, str] | None:
+    """If the event is news: its sentence, and the status to colour it by."""
+    row, before = json.loads(payload), json.loads(earlier or "{}")
+    status, was = _status(row), _status(before)
+    reached = [status] if status and status != was else []
+    if earlier:
+        keys = [changed(column) for column, value in before.items() if row.get(column) != value]
+        keys = [*reached, *(left(was) for _ in reached), *keys]
+        if not status:  # Such a row is not changed again and again as it moves along.
+            keys.append(action)
+    else:
+        keys = [*reached, action, NEW]
+    told = EVERYTHING[kind.rpartition(".")[0]]
+    return next(((told[key], key if key in reached else "") for key in keys if key in told), None)
+
+
+def _status(row: dict[str, Any]) -> str:
+    values = (row.get(column) for column in STATUS_COLUMNS)
+    return next((value for value in values if isinstance(value, str)), "")
+
+
+def _tell(reader: Principal, found: dict[int, tuple[str, str]]) -> list[Story]:
+    events = history.newest_first(Event.objects.filter(seq__in=found))
+    drafts = [(event, _row(event, found[event.seq][0]), *found[event.seq]) for event in events]
     named = {row.get(f"{name}_id") for _, row, sentence, _ in drafts for name in _names(sentence)}
     records = Record.visible_to(reader).in_bulk(named - {None})
 
@@ -108,16 +125,6 @@ def _row(event: Event, sentence: str) -> dict[str, Any]:
     later = event.subject.events.filter(kind=kind, action=Event.MIGRATE).order_by("-seq")
     payloads = map(json.loads, later.values_list("payload", flat=True))
     return next((each for each in payloads if each["id"] == row["id"]), {}) | row
-
-
-def _sentence(event: Any) -> tuple[str, str]:
-    label, _, operation = event.kind.rpartition(".")
-    told, action = (
-        EVERYTHING[label],
-        changed(event.action) if operation == "update" else event.action,
-    )
-    status = event.status if event.status in told else ""
-    return told.get(action) or told[status], status
 
 
 def _names(sentence: str) -> list[str]:

@@ -8,13 +8,21 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from apps.core.actions.credentials import issue_token, revoke_credential
+from apps.core.actions.people import remove_person
+from apps.core.database.rules import Lifecycle
+from apps.core.database.triggers import every_trigger
+from apps.core.kinds import kind_of
 from apps.core.models import Refusal
+from apps.core.models.base import STATUS_COLUMNS
 from apps.core.reads.listings import LISTINGS
 from apps.core.writes.actions import ACTIONS
 from apps.org.actions.messages import send_message
+from apps.org.actions.objectives import define_agent
+from apps.org.actions.staffing import pause_agent, resume_agent
 from apps.research.models import Hypothesis
 from company.pages import navigation, overview, pulse, timeline
-from company.pages.stories import EVERYTHING, changed
+from company.pages.stories import EVERYTHING, changed, left
 from tests.support.cast import draft, finding, judged, objection, refused, who
 
 
@@ -26,9 +34,60 @@ def test_every_sentence_names_real_columns_statuses_and_actions():
     for label, sentences in EVERYTHING.items():
         fields = apps.get_model(label)._meta.concrete_fields
         statuses = {value for field in fields for value, _ in field.choices or ()}
-        assert sentences.keys() <= {"", *statuses, *ACTIONS, *map(changed, ACTIONS)}, label
+        assert sentences.keys() <= {
+            "",
+            *statuses,
+            *ACTIONS,
+            *map(left, statuses),
+            *(changed(field.column) for field in fields),
+        }, label
         named = set(re.findall(r"{(\w+)}", " ".join(sentences.values())))
         assert named <= {"actor", "record", *(field.name for field in fields)}, label
+
+
+# Ends that another record's sentence tells, or that are routine and come by the hundred.
+QUIET = {
+    "org.meeting": "CLOSED",
+    "org.orgchange": "REJECTED SENT_BACK WITHDRAWN",
+    "org.checkpoint": "REJECTED USED",
+    "missions.claim": "DONE FAILED BLOCKED EXPIRED RELEASED",
+    "missions.participation": "SATISFIED",
+    "knowledge.archiveimport": "FAILED",
+    "research.priceupload": "IMPORTED UNREADABLE DISCARDED",
+    "research.finding": "REVIEWED",
+    "portfolio.order": "FILLED CANCELLED",
+    "audit.daemonreport": "NOTED RESOLVED",
+}
+
+
+def test_whatever_ends_a_record_is_on_the_timeline():
+    untold = {}
+    for model, trigger in every_trigger():
+        if isinstance(trigger, Lifecycle) and trigger.column in STATUS_COLUMNS:
+            kind = kind_of(model)
+            ends = {state for targets in trigger.moves.values() for state in targets} - {
+                *trigger.moves
+            }
+            untold[kind] = ends - {*EVERYTHING.get(kind, ()), *QUIET.get(kind, "").split()}
+    assert {kind: ends for kind, ends in untold.items() if ends} == {}
+
+
+def test_what_reverses_a_thing_is_told(db):
+    board, terms = who("board"), {"agent": "QUANT", "reason": "So"}
+    pause_agent(board, **terms)
+    resume_agent(board, **terms)
+    for instructions in ("Be brief", None):
+        define_agent(board, agent="QUANT", instructions=instructions)
+    revoke_credential(board, credential=issue_token(board, principal="quant"))
+    remove_person(board, person="auditor")
+    assert told("viewer")[:6] == [
+        "Board removed Auditor",
+        "Board revoked the Token of QUANT",
+        "The instructions of QUANT changed",
+        "The instructions of QUANT changed",
+        "QUANT is back at work after its suspension",
+        "QUANT was suspended",
+    ]
 
 
 def test_a_verdict_is_told_once_however_often_its_row_changes_afterwards(db):

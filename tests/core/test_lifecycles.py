@@ -42,7 +42,7 @@ MOVES = {
     },
     "org.Team": {"ACTIVE": "DISSOLVED"},
     "org.OrgChange": {
-        "PROPOSED": "APPROVED REJECTED SENT_BACK",
+        "PROPOSED": "APPROVED REJECTED SENT_BACK WITHDRAWN",
         "APPROVED": "APPLIED FAILED",
         "APPLIED": "MEASURED",
     },
@@ -76,7 +76,7 @@ MOVES = {
     "missions.ExecutionPolicy": {"ACTIVE": "PAUSED RETIRED", "PAUSED": "ACTIVE RETIRED"},
     "missions.Participation": {"PENDING": "DISPATCHED SKIPPED", "DISPATCHED": "SATISFIED SKIPPED"},
     "missions.PaymentProfile": {"ACTIVE": "PAUSED ENDED", "PAUSED": "ACTIVE ENDED"},
-    "audit.Alert": {"OPEN": "ACKNOWLEDGED"},
+    "audit.Alert": {"OPEN": "ACKNOWLEDGED CLOSED", "ACKNOWLEDGED": "CLOSED"},
     "audit.DaemonReport": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
     "audit.Escalation": {"OPEN": "ACKNOWLEDGED RESOLVED", "ACKNOWLEDGED": "RESOLVED"},
     "portfolio.Order": {"SUBMITTED": "FILLED CANCELLED"},

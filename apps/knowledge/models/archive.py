@@ -111,6 +111,7 @@ class Item(Entity):
             GinIndex(fields=["tags"], name="items_by_tag"),
             GinIndex(fields=["metadata"], name="items_by_metadata", opclasses=["jsonb_path_ops"]),
             models.Index("label", "id", condition=~Q(label="untrusted"), name="items_by_label"),
+            models.Index("identity", condition=Q(label="quarantined"), name="quarantined_words"),
             models.Index("external_id", name="items_by_external_id"),
         ]
         constraints = [
