@@ -51,7 +51,7 @@ def against_its_grounds(request: Any, entity: Entity) -> dict[str, Any] | None:
 
 
 for subject in grounds.SUBJECTS:
-    panel(subject, "audit/against.html")(against_its_grounds)
+    panel(subject, "audit/against.html", first=True)(against_its_grounds)
     panel(subject, "audit/dossier_link.html", last=True)(lambda *_: {})
 
 

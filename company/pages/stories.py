@@ -48,6 +48,7 @@ RESEARCH: Sentences = {
         "REPLICATED": "The result held in a {record}",
         "PARTIALLY": "The result partly held in a {record}",
         "FAILED": "The result did not hold in a {record}",
+        "INCONCLUSIVE": "A {record} could not settle the result",
     },
     "research.critique": {NEW: "{actor} reviewed {target}"},
     "knowledge.lesson": {

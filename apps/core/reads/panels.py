@@ -10,15 +10,18 @@ from django.template.loader import render_to_string
 from apps.core.models import Entity
 
 Panel = Callable[[Any, Any], dict[str, Any] | None]
-_panels: dict[type, list[tuple[bool, str, Panel]]] = defaultdict(list)
+_panels: dict[type, list[tuple[int, str, Panel]]] = defaultdict(list)
 
 
-def panel[P: Panel](model: Any, template: str, *, last: bool = False) -> Callable[[P], P]:
+def panel[P: Panel](
+    model: Any, template: str, *, first: bool = False, last: bool = False
+) -> Callable[[P], P]:
     """Register `function(request, entity)`. It returns the context, or None to show nothing.
-    A panel for `Entity` is on every record's page. One that is `last` is an aside."""
+    A panel for `Entity` is on every record's page. One that is `first` tells of trouble, and one
+    that is `last` is an aside."""
 
     def register(function: P) -> P:
-        _panels[model].append((last, template, function))
+        _panels[model].append((last - first, template, function))
         return function
 
     return register

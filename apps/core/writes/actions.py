@@ -57,7 +57,6 @@ class Action:
     label: str
     needs: str
     on: str
-    offered: Callable[[Principal, Any], bool] | None
     requires: list[Condition] = field(hash=False)
     lock: Callable[[Principal, Any], object] | None
     stays: bool
@@ -105,9 +104,7 @@ class Action:
             return False
         if self.shown_on and kind_of(subject) not in self.shown_on:
             return False
-        if self.refusal_on(actor, subject):
-            return False
-        return self.offered is None or self.offered(actor, subject)
+        return not self.refusal_on(actor, subject)
 
     def __call__(self, actor: Principal | str, /, **data: Any) -> Any:
         """Perform it from a command or a job, and return its record."""
@@ -234,7 +231,6 @@ def action(
     needs: str,
     on: str = "",
     name: str = "",
-    offered: Callable[[Principal, Any], bool] | None = None,
     requires: Iterable[Condition] = (),
     lock: Callable[[Principal, Any], object] | None = None,
     stays: bool = False,
@@ -257,7 +253,6 @@ def action(
             label,
             needs,
             on,
-            offered,
             [*requires],
             lock,
             stays,
