@@ -249,6 +249,7 @@ class Books(RuleBasedStateMachine):
     def send_a_form_left_open(self, pick):
         if self.left_open:
             self.attempt(*self.left_open[pick % len(self.left_open)])
+            work()  # A job cancels a stopped version's orders.
 
     def desk(self):
         return Desk.objects.get(code="EQUITIES")
