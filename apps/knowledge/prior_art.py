@@ -16,7 +16,7 @@ type MatchedBy = Literal["MEANING_AND_WORDS", "PARTLY_WORDS_ONLY", "WORDS_ONLY"]
 
 # These were chosen on the tuning questions in tests/knowledge/prior_art.
 SHARE_OF_WORDS, LEAST_OVERLAP = 0.3, 0.25
-CLOSE_AMONG_FEW, CLOSE_AMONG_MANY, FEW, MANY = 0.36, 0.45, 10, 300
+CLOSE_AMONG_FEW, CLOSE_AMONG_MANY, FEW, MANY = 0.36, 0.45, 10, 1000
 CANDIDATES, LONGEST_CLAIM = 50, 500
 # How long a question waits for the model to load. Then it is answered by words only.
 PATIENCE_SECONDS = 15
@@ -81,5 +81,5 @@ def _close_from(records: int) -> float:
 def _overlap(words: Shared, cosine: float | None) -> float:
     if cosine is None:
         # A one-word question is wholly in many claims, and the same as none of them.
-        return words.of_question * (2 + words.of_title) / 3
-    return SHARE_OF_WORDS * words.of_question + (1 - SHARE_OF_WORDS) * min(cosine, 1)
+        return words.of_question_explained * (2 + words.of_title) / 3
+    return SHARE_OF_WORDS * words.of_question_explained + (1 - SHARE_OF_WORDS) * min(cosine, 1)

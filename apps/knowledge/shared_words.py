@@ -11,6 +11,8 @@ from apps.knowledge import vocabulary
 # A word weighs more the fewer of this many latest gists have it.
 SAMPLE = 1000
 IN_BODY_ONLY = 0.7
+# A word that none of them has is a sign of a new idea, and weighs more again.
+IN_NO_GIST = 1.5
 # A term of the glossary is met in full by this share of the words that explain it.
 ENOUGH_OF_A_MEANING = 2 / 3
 MOST_HOLDERS, MOST_STEMS = 300, 24
@@ -29,14 +31,17 @@ HOLDERS = """
         LIMIT %s) holders
     GROUP BY record_id ORDER BY sum(weight) DESC, record_id DESC LIMIT %s"""
 WORDS = """
-    SELECT record_id, tsvector_to_array(ts_filter(words, '{a}')), tsvector_to_array(words)
-    FROM knowledge_gist JOIN core_record r ON r.id = record_id
+    SELECT record_id, g.title, tsvector_to_array(ts_filter(words, '{a}')), tsvector_to_array(words)
+    FROM knowledge_gist g JOIN core_record r ON r.id = record_id
     WHERE record_id = ANY (%s) AND r.audience_id IS NULL"""
+STEMS_OF = "SELECT text, tsvector_to_array(mc_stems(text)) FROM unnest(%s::text[]) text"
 
 
 class Shared(NamedTuple):
     # Weighted by rarity, and with a term of the glossary met by its meaning too.
     of_question: float
+    # The same, once the jargon of the gist's own title is explained.
+    of_question_explained: float
     of_title: float
 
 
@@ -58,6 +63,7 @@ class Wording:
             for place, stem, gists, holders in cursor.execute(STEMS, [SAMPLE, texts]).fetchall():
                 stems[place - 1].add(stem)
                 weights[stem] = math.log(1 + max(gists, 1) / max(holders, 1))
+                weights[stem] *= 1 if holders else IN_NO_GIST
         terms, explanations = stems[1 : len(meanings) + 1], stems[len(meanings) + 1 :]
         parts = [pair for pair in zip(terms, explanations, strict=True) if pair[0]]
         return cls(
@@ -87,9 +93,19 @@ class Wording:
         """Leaves out private records, whoever asks: a screening publishes what was found."""
         with connection.cursor() as cursor:
             rows = cursor.execute(WORDS, [ids]).fetchall()
-        return {pk: self._shared(set(title), set(words)) for pk, title, words in rows}
+            meanings = {pk: vocabulary.meanings(text).values() for pk, text, _, _ in rows}
+            stems = dict(cursor.execute(STEMS_OF, [[*set().union(*meanings.values())]]).fetchall())
+        shared = {}
+        for pk, _, title, words in rows:
+            meant = {stem for meaning in meanings[pk] for stem in stems[meaning]}
+            shared[pk] = Shared(
+                self._share_in({*title}, {*words}),
+                self._share_in({*title, *meant}, {*words, *meant}),
+                len(self.weights.keys() & title) / max(len(title), 1),
+            )
+        return shared
 
-    def _shared(self, title: set[str], words: set[str]) -> Shared:
+    def _share_in(self, title: set[str], words: set[str]) -> float:
         def share(stems: set[str]) -> float:
             held = (self.weights[s] * (1 if s in title else IN_BODY_ONLY) for s in stems & words)
             return sum(held) / sum(self.weights[stem] for stem in stems) if stems else 0
@@ -99,8 +115,7 @@ class Wording:
             min(1, max(share(term), share(meaning) / ENOUGH_OF_A_MEANING))
             for term, meaning in self.parts
         ]
-        of_title = len(title & self.weights.keys()) / max(len(title), 1)
-        return Shared(math.sumprod(weights, met) / sum(weights), of_title)
+        return math.sumprod(weights, met) / sum(weights)
 
 
 def _quoted(stem: str) -> str:

@@ -1,3 +1,5 @@
+import csv
+import html
 import os
 import re
 import signal
@@ -89,6 +91,32 @@ def test_every_door_gives_one_ranking(model, api, browse):
         browse("viewer").get("/prior-art/", {"statement": claim}, headers=typing),
     ):
         assert re.findall(r"(HYP-\d+) · ", page.text) == expected
+
+
+def test_the_page_gives_its_list_as_csv(model, api, browse):
+    for claim in ("=S&P stocks keep rising, #1", *REWORDED):
+        draft(claim=claim)
+    claim, viewer = "Do S&P stocks keep rising?", browse("viewer")
+    link = re.search(
+        'href="([^"]+)" download>CSV', viewer.get("/prior-art/", {"claim": claim}).text
+    )
+    rows = list(csv.DictReader(viewer.get(html.unescape(link[1])).getvalue().decode().splitlines()))
+    assert rows[0]["label"] == "'=S&P stocks keep rising, #1"
+    for row, each in zip(rows, api("quant").prior_art(claim), strict=True):
+        assert all(row[key] == str(each[key]) for key in row.keys() - {"label"})
+    assert len(viewer.get("/prior-art/?format=csv").getvalue().splitlines()) == 1
+
+
+def test_a_claim_in_jargon_is_close_to_its_plain_words(no_model):
+    hypothesis = draft(claim="The loonie has seasonality", rationale="None")
+    (found,) = prior_art(who("strat"), "Canadian dollar seasonality")
+    assert (found.entity, found.is_close) == (hypothesis, True)
+
+
+def test_terms_with_one_meaning_make_no_near_duplicate(no_model):
+    registered(draft(claim="Arabica rallies"))
+    second = registered(draft(claim="Robusta rallies"), signal="month == 1").hypothesis
+    assert fresh(second).screening.duplicate_of is None
 
 
 @pytest.mark.parametrize("machine", ["model", "no_model"])

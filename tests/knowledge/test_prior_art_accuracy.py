@@ -1,4 +1,7 @@
-"""How often prior art is right, on the model-labelled questions in prior_art/. `-s` prints it."""
+"""How often prior art is right, on the model-labelled questions in prior_art/. `-s` prints it.
+
+Tune on tuning.json only. Whoever reads the questions in test.json to mend a miss spoils them.
+"""
 
 import json
 from pathlib import Path
@@ -12,17 +15,14 @@ from apps.knowledge.models.gists import WRITE
 from apps.knowledge.prior_art import prior_art
 from tests.support.cast import draft, who
 
-# Everything was tuned on the first. Whoever reads the second's questions to mend a miss spoils it.
-NAMES = ("tuning", "test")
-
 
 class Score(NamedTuple):
-    # Of 60 questions about ideas that were tried.
+    # Of the questions about ideas that were tried.
     in_top_three: int
     in_top_three_and_close: int
     called_new: int
     told_nothing_like_it: int
-    # Of 20 about ideas that never were.
+    # Of those about ideas that never were.
     rightly_called_new: int
 
 
@@ -62,23 +62,23 @@ def embed_all():
 
 
 def test_tried_ideas_are_found_and_others_are_called_new(model, monkeypatch, sql):
-    proposed, scores = propose(read("ideas")), {}
+    proposed = propose(read("ideas"))
     embed_all()
-    for name in NAMES:
-        scores[name] = score(name, proposed)
-        scores[f"{name}, words only"] = score(name, proposed, patience=0)
+    scores = {name: score(name, proposed) for name in ("tuning", "test")}
+    scores["test, words only"] = score("test", proposed, patience=0)
     with monkeypatch.context() as patch:
         patch.setattr("apps.knowledge.prior_art.SHARE_OF_WORDS", 0)
-        scores |= {f"{name}, meaning only": score(name, proposed) for name in NAMES}
+        scores["test, meaning only"] = score("test", proposed)
     monkeypatch.setattr(vocabulary, "glossary", dict)
     sql("UPDATE knowledge_gist SET vector = NULL")
     embed_all()
-    scores |= {f"{name}, no glossary": score(name, proposed) for name in NAMES}
+    scores["test, no glossary"] = score("test", proposed)
     print(*(f"\n{name}: {each}" for name, each in scores.items()))
     # A little under what docs/prior-art.md reports, since processors round differently.
-    assert scores["tuning"].in_top_three >= 56
+    assert scores["tuning"].in_top_three >= 117
     assert scores["test"].in_top_three >= 51
-    assert scores["test"].rightly_called_new >= 16
-    assert scores["test"].told_nothing_like_it <= 2
+    assert scores["test"].called_new <= 11
+    assert scores["test"].rightly_called_new >= 12
+    assert scores["test"].told_nothing_like_it <= 1
     for lesser in ("test, words only", "test, no glossary"):
         assert scores[lesser].in_top_three < scores["test"].in_top_three

@@ -1,16 +1,27 @@
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from apps.core.models import Record
 from apps.core.models.records import REF
 from apps.core.pages.lists import wants_fragment
+from apps.core.reads import exports
 from apps.knowledge import search
-from apps.knowledge.prior_art import prior_art
+from apps.knowledge.prior_art import Precedents, prior_art
 
 PAGE_SIZE, LAST_PAGE = 20, 500
 FIRST_FILTERS = ("type", "author", "source", "trust")
+PRECEDENT_COLUMNS = (
+    "ref",
+    "kind",
+    "label",
+    "outcome",
+    "corpus",
+    "overlap",
+    "is_close",
+    "matched_by",
+)
 
 
 def search_page(request: Any) -> HttpResponse:
@@ -37,7 +48,22 @@ def search_page(request: Any) -> HttpResponse:
     return render(request, f"knowledge/search.html{'#results' * wants_fragment(request)}", context)
 
 
-def prior_art_page(request: Any) -> HttpResponse:
+def prior_art_page(request: Any) -> HttpResponseBase:
     claim = request.GET.get(request.htmx.trigger_name or "claim", "").strip()
-    context = {"claim": claim, "precedents": prior_art(request.user, claim) if claim else []}
+    found = prior_art(request.user, claim) if claim else Precedents()
+    if request.GET.get("format") == "csv":
+        return _as_csv(found)
+    context = {"claim": claim, "precedents": found}
     return render(request, f"knowledge/prior_art.html{'#found' * wants_fragment(request)}", context)
+
+
+def _as_csv(found: Precedents) -> HttpResponseBase:
+    rows = (
+        (
+            *(each.entity.ref, each.node.kind, each.node.label, each.node.outcome),
+            *(each.node.corpus, each.overlap, each.is_close, found.matched_by),
+        )
+        for each in found
+    )
+    lines = exports.csv_of(PRECEDENT_COLUMNS, rows)
+    return exports.attachment(lines, "prior-art.csv", "text/csv; charset=utf-8")
