@@ -101,7 +101,9 @@ def stale_prices() -> Iterator[Seen]:
     forward = Allocation.objects.exclude(portfolio__mode="BACKTEST")
     standing = forward.order_by("portfolio", "version", "-id").distinct("portfolio", "version")
     used = {
-        each.version.dataset for each in standing.select_related("version__dataset") if each.weight
+        each.version.dataset
+        for each in standing.select_related("version__dataset")
+        if each.weight_in_force
     }
     for dataset in {each.latest_version() for each in used}:
         if dataset.last < timezone.now() - STALE_AFTER:

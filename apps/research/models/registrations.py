@@ -106,7 +106,7 @@ class Registration(Entity):
                     JOIN missions_project p ON p.id = h.project_id
                     WHERE h.id = NEW.hypothesis_id AND p.status = 'BUDGET_EXHAUSTED')""",
                 code="BUDGET_EXHAUSTED",
-                message="This hypothesis's project has spent its budget. Propose a child outside it.",
+                message="This hypothesis's project has no budget left. Propose a child outside it.",
             ),
             Rule(
                 "version_has_one_design",
