@@ -58,7 +58,7 @@ def test_revocation_and_suspension_hold_from_the_next_request(api, signed):
 def test_a_removed_persons_token_stops(api):
     auditor = api("auditor")
     remove_person(who("board"), person="auditor")
-    with problem(403, "INACTIVE_PRINCIPAL"):
+    with problem(401, "REVOKED_CREDENTIAL"):
         auditor.me()
 
 

@@ -53,7 +53,7 @@ def test_each_forgery_of_research_is_named(forger):
     forger.copy(result, ref="RES-9999", run_id=1)
     forger("DELETE FROM research_objection")
     forger("ALTER TABLE research_result DISABLE TRIGGER USER")
-    forger("ALTER TABLE audit_alert DROP CONSTRAINT alert_is_raised_once")
+    forger("DROP INDEX alert_is_raised_once")
     forger("UPDATE pg_proc SET prosrc = 'SELECT true' WHERE proname = 'mc_is_own_key'")
     said = faults()
     for named in (

@@ -94,7 +94,7 @@ def test_hostile_text_stays_text_in_charts_and_previews(visit, owner):
             expect(page.locator("figure a, figure tspan[style]")).to_have_count(0)
         expect(page.locator("figure a, figure tspan[style], main img")).to_have_count(0)
     expect(page.locator(".ytick", has_text=HOSTILE[:40]).first).to_be_visible()
-    page.get_by_role("link", name="HYP-0008").hover()
+    page.get_by_role("link", name="HYP-0008").first.hover()
     expect(page.get_by_role("tooltip")).to_contain_text("<script>")
     expect(page.locator("#tip :is(img, script, [href^=javascript])")).to_have_count(0)
 

@@ -2,8 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 from apps.org.actions.staffing import set_charters
-from apps.research.models import Hypothesis, Objection
+from apps.research.models import Hypothesis, Objection, Progress
 from tests.support.cast import judged, who
+from tests.support.processes import eventually
 
 
 @pytest.mark.company("demo")
@@ -11,6 +12,7 @@ def test_a_researcher_follows_up_a_failure_and_is_told_of_a_slip(visit, snap):
     set_charters(who("board"), person="viewer", charters=["Quant Researcher"])
     dead = Hypothesis.objects.get(claim__contains="rebounds")
     judged(dead, dataset=dead.verdict.registration.dataset, signal="close < lag(close, 10)")
+    eventually(lambda: not Progress.objects.exists())  # The server's worker may have taken the job.
     page = visit("viewer")
     page.goto("/graveyard/")
     snap(page, "graveyard-exports")

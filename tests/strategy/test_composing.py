@@ -82,7 +82,7 @@ def test_the_engine_runs_what_was_composed_and_every_result_names_the_version(db
         sql.update(own.first(), version_id=None)
     with sql.refused("strat", "version_is_what_its_components_make"):
         sql.copy(version, state="UNDER_REVIEW")
-    with refused("WRONG_TERMS", "exactly as it was composed"):
+    with refused("WRONG_STATE", "Revise the version instead"):
         ACTIONS["submit_design"](
             who("strat"), hypothesis=version.design.hypothesis, dataset="trends", signal="close > 1"
         )

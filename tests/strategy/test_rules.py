@@ -50,7 +50,7 @@ def test_a_version_is_tested_once_as_composed_after_its_gates_and_against_every_
             register(**wrong)
     with sql.as_("registrar"):
         register()
-    with sql.refused("registrar", "version_runs_as_composed"):
+    with sql.refused("registrar", "version_has_one_design"):
         register()
 
 

@@ -3,7 +3,8 @@ from procrastinate.contrib.django import app
 
 NEXT = """DELETE FROM procrastinate_jobs WHERE id = (
     SELECT min(id) FROM procrastinate_jobs
-    WHERE status = 'todo' AND queue_name = 'default' AND (scheduled_at > now()) IS NOT TRUE)
+    WHERE status = 'todo' AND queue_name = 'default' AND (scheduled_at > now()) IS NOT TRUE
+        AND NOT args ? 'timestamp')  -- Those are the clock's, queued by a running worker.
     RETURNING task_name, args::json"""
 
 

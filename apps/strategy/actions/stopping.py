@@ -57,14 +57,14 @@ IS_DEPLOYED = when(
 IS_GOING = when(lambda _, strategy: strategy.revisable_version, "It is retired already.")
 
 
-@action("Suspend", needs=STOP, on="strategy", requires=[IS_DEPLOYED], lock=_lock)
+@action("Suspend the strategy", needs=STOP, on="strategy", requires=[IS_DEPLOYED], lock=_lock)
 def suspend_strategy(actor: Principal, data: StopStrategy) -> Strategy:
     """Suspend each of its validated versions, so that books close their positions. Those do not come
     back, but a revision can be validated. Its other versions go on, in simulation books too."""
     return _stop_each(actor, data, "SUSPENDED")
 
 
-@action("Retire", needs=STOP, on="strategy", requires=[IS_GOING], lock=_lock)
+@action("Retire the strategy", needs=STOP, on="strategy", requires=[IS_GOING], lock=_lock)
 def retire_strategy(actor: Principal, data: StopStrategy) -> Strategy:
     """End every version of it for good, with your reason. Any book that holds one closes its positions."""
     return _stop_each(actor, data, "RETIRED")
