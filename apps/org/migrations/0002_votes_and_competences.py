@@ -184,7 +184,7 @@ class Migration(migrations.Migration):
                     ),
                     models.Q(
                         models.Q(("role", None), _negated=True),
-                        ("competences__isnull", False),
+                        models.Q(("competences__isnull", False)),
                         ("kind", "REQUIRE_COMPETENCES"),
                     ),
                     _connector="OR",
