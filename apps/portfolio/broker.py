@@ -112,7 +112,6 @@ def _walk(
             today = _close(book, accounts, today, time, is_latest=time == times[-1])
         if only_to_halt and not cycle.open_halt(book):
             raise _Undone
-        cycle.cancel_unfounded_orders(book)  # The new prices may take a waiting one past a limit.
         cycle.move_on(book)
 
 

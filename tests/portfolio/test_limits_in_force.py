@@ -116,12 +116,10 @@ def test_an_order_that_drift_takes_past_a_limit_is_proposed_again_before_the_reb
     (portfolio, _), table = holding_all(rebalance_every=20), closes().copy()
     table.iloc[BARS + 1, 0] = None
     table.iloc[BARS + 1, 1:] = table.iloc[BARS, 1:] * 1.02
-    run(portfolio, 1, table)
-    next_day(portfolio, table=table)
+    run(portfolio, 4, table)
     assert (
         Order.objects.filter(portfolio=portfolio, symbol="S0").earliest("id").status == "CANCELLED"
     )
-    run(portfolio, 2, table)
     assert portfolio.positions.exclude(quantity=0).count() == 4
     assert not portfolio.today.proposals.exists()
 
