@@ -94,6 +94,10 @@ def test_killing_web_worker_and_postgres_under_eight_writers_loses_nothing(scrat
         writers = [pool.submit(write_until, stop, server.url, token, n) for n in range(WRITERS)]
         url, dice = Cluster(scratch / "home").url(), random.Random(1)
         try:
+            with psycopg.connect(url, autocommit=True) as raw:  # Until the writers are under way.
+                eventually(
+                    lambda: raw.execute("SELECT FROM research_hypothesis").rowcount > WRITERS
+                )
             victims = itertools.cycle(["company.web", "--supervised", "-D"])
             for word in itertools.islice(victims, CRASHES):
                 time.sleep(1 + 2 * dice.random())
