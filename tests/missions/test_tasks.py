@@ -98,6 +98,8 @@ def test_a_failed_task_stays_failed(sql):
         claim_task(who("quant"), task=work)
     with refused("WRONG_STATE"):
         complete_task(who("quant"), task=work)
+    with sql.refused("quant", "claim_is_on_a_task_that_is_free"):
+        sql.copy(work.claims.get(), outcome="")
     with sql.refused("runtime", "task_lifecycle"):
         sql.update(work, status="QUEUED")
     assert who("ops").notices.get().text == "Failed: Work"
